@@ -15,6 +15,8 @@ export interface Settings {
   windowDepth: number;
   slope: number;
   deepDepth: number;
+  stages: number;
+  stageDepth: number;
   /** Classes that begin this many bits above the first windows make two rounds between claims. */
   twiceAbove: number;
   /** Classes that a thread walks at once. */
@@ -42,6 +44,8 @@ export const DEFAULT_SETTINGS: Settings = {
   windowDepth: 7.5,
   slope: 0.8,
   deepDepth: 16,
+  stages: 3,
+  stageDepth: 2.3,
   twiceAbove: 5.5,
   jobs: 4,
   chunkPages: 8,

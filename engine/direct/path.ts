@@ -93,7 +93,7 @@ export class DirectPath {
     queue.launch(lane.count, ranges.length * each, values);
     queue.launch(lane.reduce, ranges.length, values, true);
     return {
-      expectedMs: this.#pace.msFor(numbers),
+      expectedMs: this.#pace.expectedMs(numbers),
       collect: (ms) => {
         this.#pace.observe(numbers, ms, this.rig.launchMs);
         const [left = 0] = queue.read(lane.left, new Uint32Array(1));

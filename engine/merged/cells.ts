@@ -34,6 +34,9 @@ export interface Shape {
   slope: number;
   /** Windows this many bits below the start are filled by following each entry to 1. */
   deepDepth: number;
+  /** The other windows are filled in up to `stages` launches, each for `stageDepth` bits but the deepest. */
+  stages: number;
+  stageDepth: number;
 }
 
 export interface Cell {
@@ -45,7 +48,8 @@ export interface Cell {
   flags: number;
   /** A multiple of 3, or 0 where it has no window. */
   length: number;
-  deep: boolean;
+  /** When its window is filled: the deep ones at 0. A fill lands only in windows of earlier stages. */
+  stage: number;
   /** At level 0, how far above its block's base a class may lie. */
   limit: number;
 }
@@ -93,7 +97,7 @@ export function planCells(shape: Shape): Cell[] {
         blockSpan * scale + classExcess * SAFETY,
         batchSpan * scale + fillExcess * SAFETY,
       ];
-      const cell: Cell = { level, halvings, odd, height, flags: 0, length: 0, deep: false, limit: 0 };
+      const cell: Cell = { level, halvings, odd, height, flags: 0, length: 0, stage: 0, limit: 0 };
       const needed = batchSpan * scale + Math.max(classExcess, 0) * SAFETY + BASE_ERROR + 1;
       const mayGoOn = level < levels && height > floor + 2 ** -20;
 
@@ -101,9 +105,13 @@ export function planCells(shape: Shape): Cell[] {
       if (level > 0 && height <= -depth && fillReach < 2 ** 31 && needed < 2 ** 30) {
         // The few entries more are where fills usually land when they begin near a window's end.
         cell.length = 3 * Math.ceil((needed + 8) / 3);
-        cell.deep = !mayGoOn || height <= -shape.deepDepth || cell.length < leastShallow;
         ofClasses[odd] = UNREACHED;
-        ofFills[odd] = cell.deep ? UNREACHED : cell.length - batchSpan * scale * SAFETY ** -2;
+        ofFills[odd] = UNREACHED;
+        if (mayGoOn && height > -shape.deepDepth && cell.length >= leastShallow) {
+          cell.stage = Math.max(1, shape.stages - Math.floor((-height - shape.windowDepth) / shape.stageDepth));
+          // Its own entries go on from here, and so do the fills that come before it is ready.
+          ofFills[odd] = Math.max(fillExcess, cell.length - batchSpan * scale * SAFETY ** -2);
+        }
       } else {
         if (mayGoOn && classExcess !== UNREACHED && classReach < reach && height < 31) cell.flags |= CLASSES_GO_ON;
         else ofClasses[odd] = UNREACHED;

@@ -89,7 +89,7 @@ export class MergedLane {
       ...{ stripCount, cellCount: cells.length },
       each: blocksOf(shape),
       deepGroups: Math.min(groupsFor(plan.values.deepEntries / DEEP_ENTRIES_PER_THREAD), MOST_DEEP_GROUPS),
-      ...{ batchOffset: 0, firstChunk: 0 },
+      ...{ batchOffset: 0, firstChunk: 0, stage: 0 },
     };
     const clear = (buffer: DeviceBuffer, bytes: number): void =>
       queue.launch(kernels.clear, groupsFor(bytes / 4), { buffer, words: bytes / 4 });
@@ -102,7 +102,8 @@ export class MergedLane {
       queue.launch(kernels.place_cells, groupsFor(stripCount * cells.length), values);
       queue.launch(kernels.merge_classes, (starts / 2 ** seedBits) * values.tiles, values);
       queue.launch(kernels.fill_deep, stripCount * values.deepGroups, values);
-      for (const { first, count } of plan.launches) {
+      for (const { stage, first, count } of plan.launches) {
+        values.stage = stage;
         values.firstChunk = first;
         queue.launch(kernels.fill_shallow, stripCount * count, values);
       }

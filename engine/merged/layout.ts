@@ -16,6 +16,8 @@ export interface Layout {
   lists: Uint32Array;
 }
 
+const CELL_WORDS = 11;
+
 const censuses = new Map<number, SeedCensus>();
 
 export function layOut(shape: Shape, settings: ListSettings): Layout {
@@ -46,14 +48,14 @@ const usedEntries = (cell: Cell): number => (cell.length / 3) * 2;
 /** The `Cell`s of kernels/merged/cells.h. */
 export function cellTable(cells: readonly Cell[]): { words: Uint32Array; levelCode: number } {
   const { levelCode, slots } = assignSlots(cells);
-  const words = new Uint32Array(10 * cells.length);
+  const words = new Uint32Array(CELL_WORDS * cells.length);
   let first = 0;
   cells.forEach((cell, index) => {
     const ratio = ((3n ** BigInt(cell.odd)) << 128n) >> BigInt(cell.halvings);
-    words.set(limbsOf(ratio, 5), 10 * index);
+    const window = [first + WINDOW_GAP.before, cell.length, cell.stage];
     words.set(
-      [slots[index] as number, cell.halvings + cell.odd, cell.flags, first + WINDOW_GAP.before, cell.length],
-      10 * index + 5,
+      [...limbsOf(ratio, 5), slots[index] as number, cell.halvings + cell.odd, cell.flags, ...window],
+      CELL_WORDS * index,
     );
     first += entriesOf(cell);
   });
@@ -65,7 +67,7 @@ export function deepWindows(cells: readonly Cell[]): { words: Uint32Array; entri
   const words: number[] = [];
   let entries = 0;
   cells.forEach((cell, index) => {
-    if (!cell.deep) return;
+    if (cell.length === 0 || cell.stage > 0) return;
     words.push(index, entries);
     entries += usedEntries(cell);
   });
@@ -75,25 +77,24 @@ export function deepWindows(cells: readonly Cell[]): { words: Uint32Array; entri
 export interface ShallowChunks {
   /** (cell, first page, end page, 0). */
   words: Uint32Array;
-  /** The launches, last level first. */
-  launches: { first: number; count: number }[];
+  launches: { stage: number; first: number; count: number }[];
 }
 
-/** What `fill_shallow` fills. A level is cut into about `wanted` chunks, of at most `most` pages. */
+/** What `fill_shallow` fills. A stage is cut into about `wanted` chunks, of at most `most` pages. */
 export function shallowChunks({ cells, shape }: Layout, wanted: number, most: number): ShallowChunks {
   // A window begins anywhere in its first page.
   const pagesOf = (cell: Cell): number => Math.ceil(cell.length / 2 ** (shape.roundBits / 2)) + 1;
   const words: number[] = [];
   const launches: ShallowChunks['launches'] = [];
-  for (let level = shape.levels; level > 0; level--) {
-    const windows = [...cells.entries()].filter(([, cell]) => cell.level === level && cell.length > 0 && !cell.deep);
+  for (let stage = 1; stage <= shape.stages; stage++) {
+    const windows = [...cells.entries()].filter(([, cell]) => cell.stage === stage);
     const size = Math.min(Math.ceil(windows.reduce((sum, [, cell]) => sum + pagesOf(cell), 0) / wanted), most);
     const first = words.length / 4;
-    for (const [index, cell] of windows.toReversed()) {
+    for (const [index, cell] of windows.toSorted(([, a], [, b]) => b.length - a.length)) {
       const pages = pagesOf(cell);
       for (let from = 0; from < pages; from += size) words.push(index, from, Math.min(from + size, pages), 0);
     }
-    if (windows.length > 0) launches.push({ first, count: words.length / 4 - first });
+    if (windows.length > 0) launches.push({ stage, first, count: words.length / 4 - first });
   }
   return { words: Uint32Array.from(words), launches };
 }

@@ -22,8 +22,10 @@ const SOURCES = [
   'reduce.cl',
 ];
 
-/** Long enough that reading a job's tallies costs the host next to nothing. */
-const JOB_MS = 100;
+/** Drivers hold about a thousand launches for a queue, and NVIDIA's spins until there is room for more. */
+const MOST_BATCHES = 64;
+/** A shorter job says little about the pace. */
+const TELLING_MS = 50;
 /** Numbers for each cycle of a compute unit, before any is measured: a thirtieth of a large GPU's. */
 const FIRST_PACE = { gpu: 0.25, cpu: 0.01 };
 const GROUPS_PER_COMPUTE_UNIT = 8;
@@ -72,8 +74,8 @@ export class MergedPath {
     return { blockBits, leastNumbers: onCpu ? 2 ** 21 : 2 ** 27, leastStart };
   }
 
-  /** Counts what it can of the ranges, and adds the rest to `direct`. */
-  source(ranges: readonly Range[], direct: Backlog, always: boolean): JobSource {
+  /** Counts what it can of the ranges in jobs of up to `jobMs`, and adds the rest to `direct`. */
+  source(ranges: readonly Range[], direct: Backlog, always: boolean, jobMs: number): JobSource {
     const unplanned = new Backlog();
     unplanned.add(ranges);
     const sweeps: Sweep[] = [];
@@ -86,10 +88,10 @@ export class MergedPath {
     };
     plan();
     return {
-      submit: (index) => {
+      submit: (index, idle) => {
         for (let sweep = sweeps.shift(); sweep; sweep = sweeps.shift()) {
           const batching = this.#fit(sweep);
-          const [taken, ...others] = batching ? this.#split(sweep, batching) : [];
+          const [taken, ...others] = batching ? this.#split(sweep, batching, jobMs, idle) : [];
           sweeps.unshift(...others);
           plan();
           if (batching && taken) return this.#launch(this.#lanes[index] as MergedLane, taken, batching, direct);
@@ -112,9 +114,11 @@ export class MergedPath {
   }
 
   /** One job's worth of a sweep, and then what remains of it. */
-  #split(sweep: Sweep, { layout, strips }: Batching): Sweep[] {
+  #split(sweep: Sweep, { layout, strips }: Batching, jobMs: number, idleLanes: number): Sweep[] {
     const batch = 2 ** layout.shape.batchBits;
-    const batches = Math.max(1, Math.floor(this.#pace.numbersIn(JOB_MS) / (batch * strips)));
+    // Lanes fill each other's gaps, so they are to end together: a power of two divides a unit evenly.
+    const inTime = 2 ** Math.floor(Math.log2(Math.max(1, this.#pace.numbersIn(jobMs) / (batch * strips))));
+    const batches = Math.min(inTime, MOST_BATCHES, Math.ceil((sweep.to - sweep.from) / batch / idleLanes));
     const to = Math.min(sweep.from + batches * batch, sweep.to);
     const now = { ...sweep, strips: sweep.strips.slice(0, strips) };
     const grainBits = Math.min(sweep.grainBits, layout.shape.batchBits);
@@ -130,9 +134,9 @@ export class MergedPath {
     const numbers = sweep.strips.length * (sweep.to - sweep.from);
     lane.launch(sweep, batching, this.#plans.planOf(batching.layout), this.#laneBytes);
     return {
-      expectedMs: this.#pace.msFor(numbers),
+      expectedMs: this.#pace.expectedMs(numbers),
       collect: (ms) => {
-        this.#pace.observe(numbers, ms, Math.min(launchMs, JOB_MS));
+        this.#pace.observe(numbers, ms, Math.min(launchMs, TELLING_MS));
         const pieces = lane.collect(sweep);
         if (pieces) usage.numbers.merged += countOf(pieces);
         else {

@@ -58,6 +58,8 @@ function shapeFor(sweep: Sweep, batchBits: number, strips: number, room: Room, s
     windowDepth: settings.windowDepth,
     slope: settings.slope,
     deepDepth: settings.deepDepth,
+    stages: settings.stages,
+    stageDepth: settings.stageDepth,
   };
 }
 

@@ -21,6 +21,8 @@ import type { Rig } from './rig.js';
 
 /** Windows resets a GPU whose launch takes 2 s. A CPU has no such limit, and needs long launches to be efficient. */
 const LAUNCH_MS = { gpu: 50, cpu: 1000 };
+/** Long jobs cost the host less. Short ones make a throttle's bursts even, and the warm-up quick. */
+const JOB_MS = { long: 400, short: 60 };
 const WARM_UP_JOBS = 3;
 
 class OpenClEngine implements Engine {
@@ -46,7 +48,8 @@ class OpenClEngine implements Engine {
       options,
       limits,
       settings,
-      launchMs: device.kind === 'cpu' ? LAUNCH_MS.cpu : (options.launchMs ?? LAUNCH_MS.gpu),
+      // A launch takes longer while another lane's runs beside it.
+      launchMs: (device.kind === 'cpu' ? LAUNCH_MS.cpu : (options.launchMs ?? LAUNCH_MS.gpu)) / LANES,
       usage,
     };
     this.#direct = new DirectPath(this.#rig);
@@ -63,7 +66,7 @@ class OpenClEngine implements Engine {
     const backlog = new Backlog();
     backlog.add([{ start: 1n, count: 1n }]);
     const count = context.found.device.kind === 'gpu' ? 1n << 40n : 64n;
-    const merged = this.#merged.source([{ start: MEASURE_START, count }], new Backlog(), true);
+    const merged = this.#merged.source([{ start: MEASURE_START, count }], new Backlog(), true, JOB_MS.short);
     let jobs = 0;
     for await (const _ of runJobs([this.#direct.source(backlog), merged], queues, new Throttle())) {
       if (++jobs === WARM_UP_JOBS) break;
@@ -75,8 +78,9 @@ class OpenClEngine implements Engine {
   scan(ranges: readonly Range[], { path, signal }: ScanOptions = {}): AsyncIterable<Piece[]> {
     const backlog = new Backlog();
     const sources = [this.#direct.source(backlog)];
+    const jobMs = this.#throttle.isOff ? JOB_MS.long : JOB_MS.short;
     if (path === 'direct') backlog.add(ranges);
-    else sources.push(this.#merged.source(ranges, backlog, path === 'merged'));
+    else sources.push(this.#merged.source(ranges, backlog, path === 'merged', jobMs));
     return gather(ranges, runJobs(sources, this.#rig.queues, this.#throttle, signal));
   }
 

@@ -7,18 +7,22 @@ import type { Queue } from './queue.js';
 /** While the host reads one lane's tallies and gives it new work, the other keeps the device busy. */
 export const LANES = 2;
 
-const LONGEST_SLEEP_MS = 10;
-
-/** Launches whose tallies are read back together. Its times include waiting for the other lane. */
+/** Launches whose tallies are read back together. Its times are its share of the device's: lanes share it evenly. */
 export interface Job {
+  /** 0 if there is no telling. */
   expectedMs: number;
   /** Called once its queue is done. It may give work back, to be counted another way. */
   collect(tookMs: number): Piece[];
 }
 
 export interface JobSource {
-  /** Puts the next job on a lane's queue, if there is one. */
-  submit(lane: number): Job | undefined;
+  /** Puts the next job on a lane's queue, if there is one. `idle` lanes want one now, this one among them. */
+  submit(lane: number, idle: number): Job | undefined;
+}
+
+/** How long to sleep before the next look. Waking costs CPU time, so looks are frequent only when a job is due. */
+export function napMs(dueInMs: number): number {
+  return Math.max(dueInMs > 0 ? dueInMs / 4 : -dueInMs / 8, 1);
 }
 
 /** Runs the sources dry, the earlier ones first. However it ends, the queues are done by then. */
@@ -28,12 +32,20 @@ export async function* runJobs(
   throttle: Throttle,
   signal?: AbortSignal,
 ): AsyncGenerator<Piece[]> {
-  const running = new Map<number, { job: Job; began: number }>();
+  const running = new Map<number, { job: Job; tookMs: number }>();
+  let chargedAt = 0;
+  const charge = (): void => {
+    const now = performance.now();
+    for (const run of running.values()) run.tookMs += (now - chargedAt) / running.size;
+    chargedAt = now;
+  };
   const feed = (): void => {
     for (const lane of queues.keys()) {
       for (const source of sources) {
-        const job = running.has(lane) ? undefined : source.submit(lane);
-        if (job) running.set(lane, { job, began: performance.now() });
+        if (running.has(lane)) break;
+        charge();
+        const job = source.submit(lane, queues.length - running.size);
+        if (job) running.set(lane, { job, tookMs: 0 });
       }
     }
   };
@@ -44,15 +56,16 @@ export async function* runJobs(
       feed();
       if (running.size === 0) return;
       while (running.size > 0) {
-        const due = Math.min(...[...running.values()].map(({ job, began }) => began + job.expectedMs));
-        const patience = running.size < queues.length ? 0 : (due - performance.now()) / 3;
-        await sleep(Math.min(Math.max(patience, 1), LONGEST_SLEEP_MS));
+        charge();
+        const naps = [...running.values()].map(({ job, tookMs }) => napMs((job.expectedMs - tookMs) * running.size));
+        await sleep(Math.min(...naps));
         signal?.throwIfAborted();
         const done = [...running].filter(([lane]) => queues[lane]?.isDone());
         if (done.length === 0) continue;
-        const pieces = done.flatMap(([lane, { job, began }]) => {
+        charge();
+        const pieces = done.flatMap(([lane, { job, tookMs }]) => {
           running.delete(lane);
-          return job.collect(performance.now() - began);
+          return job.collect(tookMs);
         });
         if (throttle.isOff) feed();
         yield pieces;

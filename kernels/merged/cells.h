@@ -12,6 +12,7 @@ typedef struct {
   uint ratio[5];  // floor(2^128 * 3^c / 2^j)
   uint slot, steps, flags;
   uint first, length;  // its window among a strip's, if the length is not 0
+  uint stage;          // when that window is filled
 } Cell;
 
 // The classes that have the same count of odd steps after the strip's halvings. A block has one list of each.

@@ -1,4 +1,4 @@
-// Fills one level's long windows by walking their values into windows of later levels, so the last level goes first.
+// Fills one stage's windows by walking their values into the deeper windows of earlier stages.
 //
 // A page is the JUMP_SIZE values that share their upper bits. Its first jump leaves only PAGE_CLASSES different values,
 // and only those are walked: (3^c, d, lowest residue, highest residue). Most stop after one round, in lock step, and
@@ -19,12 +19,12 @@ static inline Walker first_round(ulong page, uint4 class, uint code, local const
 
 // Whether the walker has stopped inside a window. A cell without one has the end 0.
 static inline bool has_landed(Walker walker, global const uint *restrict ends) {
-  return walker.low + walker.word < ends[walker.code / 4 % SLOTS];
+  return !goes_on(walker.word) & (walker.low + walker.word < ends[walker.code / 4 % SLOTS]);
 }
 
 // A group takes one chunk in one strip: (cell, first page, end page), counted from the page of the window's base.
-GROUP_KERNEL void fill_shallow(global const uint4 *chunks, uint first_chunk, uint strip_count, global const Cell *cells,
-                               uint cell_count, uint level_code, global const uint4 *bases,
+GROUP_KERNEL void fill_shallow(global const uint4 *chunks, uint first_chunk, uint stage, uint strip_count,
+                               global const Cell *cells, uint cell_count, uint level_code, global const uint4 *bases,
                                global const uint *all_words, global const uint *restrict all_ends,
                                global const uint4 *jump_table, global const uint4 *restrict page_classes,
                                global const uint4 *restrict page_map, global const ushort *restrict tail,
@@ -40,7 +40,11 @@ GROUP_KERNEL void fill_shallow(global const uint4 *chunks, uint first_chunk, uin
   uint4 base = bases[strip * cell_count + chunk.x];
   uint code = (4 * cell->slot + 2) * level_code, word = all_words[strip * SLOTS + cell->slot];
   load_jumps(jump_memory, jump_table);
-  EACH(i, SLOTS) words[i] = all_words[strip * SLOTS + i];
+  // A walker goes on through the windows that are not yet filled.
+  EACH(i, cell_count) {
+    uint slot = cells[i].slot;
+    words[slot] = cells[i].stage < stage ? all_words[strip * SLOTS + slot] : onward_word(bases[strip * cell_count + i]);
+  }
   if (THREAD == 0) queued = 0;
 
   for (uint index = chunk.y; index < chunk.z; index++) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { assignSlots, CLASSES_GO_ON, planCells } from '../../dist/engine/merged/cells.js';
+import { assignSlots, CLASSES_GO_ON, FILLS_GO_ON, planCells } from '../../dist/engine/merged/cells.js';
 import { packedJumps, pageTables, seedsOf } from '../../dist/engine/merged/seeds.js';
 import { planSweeps, rangesOf } from '../../dist/engine/merged/sweeps.js';
 import { directJumps } from '../../dist/engine/tables.js';
@@ -63,6 +63,8 @@ const anyShape = fc
     windowDepth: fc.constantFrom(3, 7.5, 11),
     slope: fc.constantFrom(0, 0.8, 1.5),
     deepDepth: fc.constantFrom(10, 16, 20),
+    stages: fc.constantFrom(1, 3, 8),
+    stageDepth: fc.constantFrom(1, 2.3),
   })
   .map((shape) => ({ ...shape, batchBits: shape.blockBits }));
 
@@ -107,6 +109,33 @@ t.test('a walker stays within what its cell can restore, and lands inside its wi
   });
   run(property, 150);
   t.ok(landings > 200, `${landings} landings`);
+});
+
+t.test('a fill stays within what its cell can restore, also through windows that are not yet filled', async (t) => {
+  let passes = 0;
+  const entries = fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 100, maxLength: 100 });
+  const property = fc.property(anyShape, fc.integer({ min: 22, max: 30 }), entries, (drawn, batchBits, picks) => {
+    const shape = { ...drawn, batchBits };
+    const cells = planCells(shape);
+    const shallow = cells.filter((cell) => cell.stage > 0);
+    const baseOf = ({ odd, halvings }) => (3n ** BigInt(odd) * 2n ** BigInt(shape.startBits)) >> BigInt(halvings);
+    for (const [which, entry] of shallow.length > 0 ? picks : []) {
+      const own = shallow[which % shallow.length];
+      // The last entries of a window lie furthest from every later base.
+      let value = baseOf(own) + BigInt(own.length - 1 - ((entry % 2048) % (own.length - 2)));
+      for (let cell = own; cell.stage >= own.stage || cell.flags & FILLS_GO_ON; ) {
+        assert.ok(value >= 2 ** shape.roundBits && value - baseOf(cell) < 2 ** 32 - 3 * 2 ** shape.roundBits - 1);
+        if (cell !== own && cell.stage > 0) passes++;
+        const round = after(value, shape.roundBits);
+        const [level, odd] = [cell.level + 1, cell.odd + round.odd];
+        [value, cell] = [round.value, cells.find((next) => next.level === level && next.odd === odd)];
+        assert.ok(cell && value >= baseOf(cell));
+        if (cell.length > 0) assert.ok(value - baseOf(cell) < 2 ** 31);
+      }
+    }
+  });
+  run(property, 60);
+  t.ok(passes > 200, `${passes} passes`);
 });
 
 t.test('sweeps and their edges cover any ranges exactly once, and never cross one', async (t) => {

@@ -89,8 +89,8 @@ t.test('the strips of a task are counted together, also from a checkpoint, and k
   t.strictSame(pieces[63].tally, referenceTally(ranges[63]));
 });
 
-t.test('windows that are long enough to be filled by pages give what the direct path gives', needsOpenCl, async (t) => {
-  const engine = await testEngine(t, { settings: { windowDepth: 4.5 } });
+async function fillsByPages(t, stages) {
+  const engine = await testEngine(t, { settings: { windowDepth: 2, stages, stageDepth: 1.5 } });
   for (const bits of [36, 45, 64, 111, 128]) {
     const [{ start }] = evenly(rangeAt(bits, 1), 1);
     const range = { start: start - (start % 2n ** 23n), count: 2n ** 23n };
@@ -101,4 +101,10 @@ t.test('windows that are long enough to be filled by pages give what the direct 
     );
   }
   t.hasStrict(await engine.usage(), { numbers: { merged: 5n * 2n ** 23n }, redone: 0 });
-});
+}
+
+for (const stages of [1, 3]) {
+  t.test(`long windows, filled in ${stages} stages, give what the direct path gives`, needsOpenCl, (t) =>
+    fillsByPages(t, stages),
+  );
+}
