@@ -42,6 +42,9 @@ export const KNOWN_RUNS: readonly Piece[] = [
   known(MEASURE_START, 2n ** 46n, 2134, 2361183297802023766087n, 37974113597743110n),
 ];
 
+/** The shortest of them whose windows are long enough to be filled as a real task's are. */
+const LONG_WINDOWS_RUN = KNOWN_RUNS.find(({ count }) => count === 2n ** 28n) as Piece;
+
 /** Counts a range, and throws unless the tally is the known one. */
 export async function checkPiece(engine: Engine, piece: Piece, path: Path, signal?: AbortSignal): Promise<void> {
   const tally = await countRange(engine, piece, { path, signal });
@@ -54,4 +57,12 @@ export async function checkPiece(engine: Engine, piece: Piece, path: Path, signa
 
 export async function checkKnown(engine: Engine, path: Path, signal?: AbortSignal): Promise<void> {
   for (const piece of KNOWN) await checkPiece(engine, piece, path, signal);
+}
+
+/** Reaches every kernel that a task does. */
+export async function selfTest(engine: Engine, hasMergedPath: boolean): Promise<void> {
+  await checkKnown(engine, 'direct');
+  if (!hasMergedPath) return;
+  await checkKnown(engine, 'merged');
+  await checkPiece(engine, LONG_WINDOWS_RUN, 'merged');
 }

@@ -4,7 +4,7 @@ import { countOf } from '../core/range.js';
 import { StepLimitError } from '../core/reference.js';
 import { deviceLabel } from '../engine/devices.js';
 import type { Device, Engine, EngineOptions } from '../engine/engine.js';
-import { checkKnown } from '../engine/known.js';
+import { selfTest } from '../engine/known.js';
 import { openEngine } from '../engine/process.js';
 import { Bell, elapsed } from './bell.js';
 import { type Log, messageOf } from './log.js';
@@ -173,8 +173,7 @@ export class Runner {
     this.engine = watched(child, () => this.patience());
     log.debug({ child: child.pid }, `Its child is process ${child.pid}.`);
     opening.signal.throwIfAborted();
-    await checkKnown(this.engine, 'direct');
-    if (this.hasMergedPath) await checkKnown(this.engine, 'merged');
+    await selfTest(this.engine, this.hasMergedPath);
     if (!this.speeds) {
       await this.options.calm;
       this.speeds = await measureSpeeds(this.engine, this.hasMergedPath);

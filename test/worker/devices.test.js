@@ -122,6 +122,7 @@ async function halfway(device, options, signal) {
 for (const [fault, file, sound, broken] of [
   ['a missing barrier', 'tally.h', /(items = kept;\s*)LOCAL_BARRIER;/, '$1'],
   ['a dropped carry', 'direct.cl', 'carry = (uint)(product >> 32);', 'carry = i == 3 ? 0 : (uint)(product >> 32);'],
+  ['a wrong entry in long windows', 'merged/fill_shallow.cl', 'steps[(pair) & 0xFFFF]', 'steps[(pair) & 0xFFFE]'],
 ]) {
   const options = { skip: !OPENCL && 'needs an OpenCL device' };
   t.test(`a kernel with ${fault} fails the self-test, and its device takes no work`, options, async (t) => {
