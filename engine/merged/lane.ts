@@ -108,6 +108,7 @@ export class MergedLane {
         queue.launch(kernels.fill_shallow, stripCount * count, values);
       }
       queue.launch(kernels.walk_classes, (stripCount * starts) / 2 ** shape.blockBits, values);
+      queue.flush();
     }
     queue.launch(kernels.reduce, stripCount, values, true);
   }

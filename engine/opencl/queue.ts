@@ -40,7 +40,12 @@ export class Queue {
     const event = last || this.profile ? new BigUint64Array(1) : null;
     call('clEnqueueNDRangeKernel', this.#handle, kernel.handle, 1, null, threads, groupSize, 0, null, event);
     if (event?.[0]) this.#events.push({ kernel: kernel.name, event: event[0] });
-    if (last) call('clFlush', this.#handle);
+    if (last) this.flush();
+  }
+
+  /** Sends what is queued. A driver may otherwise bundle a whole job, and keep the desktop waiting for all of it. */
+  flush(): void {
+    call('clFlush', this.#handle);
   }
 
   /** Never blocks: NVIDIA's blocking calls spin a core for as long as the device works. */
