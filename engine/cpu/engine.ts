@@ -77,7 +77,7 @@ export class CpuEngine implements Engine {
     if ('error' in reply) throw unpackError(reply.error);
     const ms = performance.now() - began;
     thread.throttle.worked(ms);
-    this.#pace.observe(Number(countOf(ranges)), ms, JOB_MS);
+    this.#pace.observe({ numbers: Number(countOf(ranges)) }, ms, JOB_MS);
     this.#usage.numbers.direct += countOf(ranges) - BigInt(reply.left);
     this.#usage.numbers.bigint += BigInt(reply.left);
     return [thread, reply.pieces];

@@ -70,7 +70,7 @@ export class DirectPath {
 
   #launch(lane: Lane, ranges: Range[], giveBack: () => void): Job {
     const { settings, usage } = this.rig;
-    const numbers = Number(countOf(ranges));
+    const work = { numbers: Number(countOf(ranges)) };
     const longest = Math.max(...ranges.map((range) => Number(range.count)));
     const each = Math.min(
       Math.ceil(longest / (settings.groupSize * NUMBERS_PER_THREAD)),
@@ -93,9 +93,9 @@ export class DirectPath {
     queue.launch(lane.count, ranges.length * each, values);
     queue.launch(lane.reduce, ranges.length, values, true);
     return {
-      expectedMs: this.#pace.expectedMs(numbers),
+      forecast: this.#pace.forecast(work),
       collect: (ms) => {
-        this.#pace.observe(numbers, ms, this.rig.launchMs);
+        this.#pace.observe(work, ms, this.rig.launchMs);
         const [left = 0] = queue.read(lane.left, new Uint32Array(1));
         if (left <= settings.leftCapacity) return this.#read(lane, ranges, left);
         usage.redone++;

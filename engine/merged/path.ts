@@ -131,12 +131,12 @@ export class MergedPath {
 
   #launch(lane: MergedLane, sweep: Sweep, batching: Batching, direct: Backlog): Job {
     const { usage, launchMs } = this.rig;
-    const numbers = sweep.strips.length * (sweep.to - sweep.from);
+    const work = { numbers: sweep.strips.length * (sweep.to - sweep.from), kind: batching.layout };
     lane.launch(sweep, batching, this.#plans.planOf(batching.layout), this.#laneBytes);
     return {
-      expectedMs: this.#pace.expectedMs(numbers),
+      forecast: this.#pace.forecast(work),
       collect: (ms) => {
-        this.#pace.observe(numbers, ms, Math.min(launchMs, TELLING_MS));
+        this.#pace.observe(work, ms, Math.min(launchMs, TELLING_MS));
         const pieces = lane.collect(sweep);
         if (pieces) usage.numbers.merged += countOf(pieces);
         else {

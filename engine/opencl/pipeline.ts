@@ -1,6 +1,7 @@
 // Keeps a device fed: a job on each lane, polled between sleeps.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Piece } from '../../core/tally.js';
+import type { Forecast } from '../pace.js';
 import type { Throttle } from '../throttle.js';
 import type { Queue } from './queue.js';
 
@@ -9,8 +10,7 @@ export const LANES = 2;
 
 /** Launches whose tallies are read back together. Its times are its share of the device's: lanes share it evenly. */
 export interface Job {
-  /** 0 if there is no telling. */
-  expectedMs: number;
+  forecast: Forecast;
   /** Called once its queue is done. It may give work back, to be counted another way. */
   collect(tookMs: number): Piece[];
 }
@@ -21,8 +21,8 @@ export interface JobSource {
 }
 
 /** How long to sleep before the next look. Waking costs CPU time, so looks are frequent only when a job is due. */
-export function napMs(dueInMs: number): number {
-  return Math.max(dueInMs > 0 ? dueInMs / 4 : -dueInMs / 8, 1);
+export function napMs(dueInMs: number, sure: boolean): number {
+  return Math.max(Math.abs(dueInMs) * (sure && dueInMs > 0 ? 3 / 4 : 1 / 8), 1);
 }
 
 /** Runs the sources dry, the earlier ones first. However it ends, the queues are done by then. */
@@ -57,7 +57,9 @@ export async function* runJobs(
       if (running.size === 0) return;
       while (running.size > 0) {
         charge();
-        const naps = [...running.values()].map(({ job, tookMs }) => napMs((job.expectedMs - tookMs) * running.size));
+        const naps = [...running.values()].map(({ job: { forecast }, tookMs }) =>
+          napMs((forecast.ms - tookMs) * running.size, forecast.sure),
+        );
         await sleep(Math.min(...naps));
         signal?.throwIfAborted();
         const done = [...running].filter(([lane]) => queues[lane]?.isDone());

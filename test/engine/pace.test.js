@@ -3,11 +3,11 @@ import { napMs } from '../../dist/engine/opencl/pipeline.js';
 import { Pace } from '../../dist/engine/pace.js';
 
 /** Waits for one job on a clock of its own, as the pipeline does. */
-function wait(pace, numbers, trueMs) {
-  const expectedMs = pace.expectedMs(numbers);
+function wait(pace, numbers, trueMs, kind) {
+  const { ms, sure } = pace.forecast({ numbers, kind });
   let [now, looks] = [0, 0];
-  for (; now < trueMs; looks++) now += napMs(expectedMs - now);
-  pace.observe(numbers, now, 50);
+  for (; now < trueMs; looks++) now += napMs(ms - now, sure);
+  pace.observe({ numbers, kind }, now, 50);
   return { looks, lateMs: now - trueMs };
 }
 
@@ -22,14 +22,21 @@ function work(pace, numbersPerMs, jobs) {
 
 t.test('a steady device is looked at seldom, and never waits long for its next job', async (t) => {
   const { looks, lateMs } = work(new Pace(1e7), 2e9, 10);
-  t.ok(looks <= 25, `${looks} looks`);
+  t.ok(looks <= 8, `${looks} looks`);
   t.ok(lateMs <= 2, `${lateMs} ms late`);
+});
+
+t.test('a steady device that is given faster work does not wait long either', async (t) => {
+  const pace = new Pace(2e9);
+  work(pace, 2e9, 3);
+  const { lateMs } = wait(pace, 8e11, 320, { another: 'layout' });
+  t.ok(lateMs <= 10, `${lateMs} ms late`);
 });
 
 t.test('the pace follows a device that another program slows down, and then leaves alone', async (t) => {
   const pace = new Pace(2e9);
   for (const numbersPerMs of [2e9, 1e8, 2e9]) {
-    work(pace, numbersPerMs, 4);
+    work(pace, numbersPerMs, 6);
     const ratio = pace.numbersIn(1) / numbersPerMs;
     t.ok(ratio > 0.85 && ratio < 1.001, `${ratio} of ${numbersPerMs}`);
   }
