@@ -1,5 +1,5 @@
 /** A job that came within this factor of its forecast shows a steady device. */
-const STEADY = 1.05;
+const STEADY = 1.03;
 /** Jobs within this factor of each other's size have the same pace. */
 const ALIKE = 1.25;
 

@@ -12,7 +12,8 @@ export class Queue {
   /** False until the server has had its chance to cancel the tasks that were read from disk. */
   confirmed = false;
   private readonly tasks = new Map<string, Task>();
-  private readonly sizes = new WeakMap<Task, number>();
+  /** What is asked of every task whenever anything changes. */
+  private readonly facts = new WeakMap<Task, { size: number; due: number }>();
   private readonly advanced = new Set<string>();
   private readonly unsaved = new Set<string>();
   private saving: Promise<void> | undefined;
@@ -35,7 +36,7 @@ export class Queue {
 
   /** The earliest deadline comes first. */
   get unfinished(): Task[] {
-    const due = (task: Task): number => Date.parse(task.assignment.deadline);
+    const due = (task: Task): number => this.facts.get(task)?.due ?? 0;
     return [...this.tasks.values()].filter((task) => !task.result).sort((a, b) => due(a) - due(b));
   }
 
@@ -48,7 +49,7 @@ export class Queue {
   }
 
   sizeOf(task: Task): number {
-    return this.sizes.get(task) ?? 0;
+    return this.facts.get(task)?.size ?? 0;
   }
 
   numbersLeft(task: Task): number {
@@ -118,7 +119,7 @@ export class Queue {
 
   private hold(task: Task): void {
     this.tasks.set(task.assignment.id, task);
-    this.sizes.set(task, Number(numbersIn(task.assignment)));
+    this.facts.set(task, { size: Number(numbersIn(task.assignment)), due: Date.parse(task.assignment.deadline) });
   }
 
   private changed(id: string): void {

@@ -14,7 +14,7 @@ import { runDevice } from './run-device.js';
 import { Runner, type RunnerOptions } from './runner.js';
 import { type DeviceStatus, statusOf } from './status.js';
 
-const LOOK_MS = 250;
+const LOOK_MS = 500;
 const CREDIT_MS = 60_000;
 const KNOWN_SERVER_SECONDS = 5;
 

@@ -15,15 +15,7 @@ import { rangesOf, type Sweep } from './sweeps.js';
 /** A job's state is the most steps seen in each strip, and then a word that any fault sets. */
 export const STATE_FAULTS = MAX_STRIPS;
 
-const KERNELS = [
-  'clear',
-  'place_cells',
-  'merge_classes',
-  'fill_deep',
-  'fill_shallow',
-  'walk_classes',
-  'reduce',
-] as const;
+const KERNELS = ['clear', 'merge_classes', 'fill_deep', 'fill_shallow', 'walk_classes', 'reduce'] as const;
 const DEEP_ENTRIES_PER_THREAD = 4;
 const MOST_DEEP_GROUPS = 64;
 
@@ -88,7 +80,7 @@ export class MergedLane {
       ...this.tables,
       ...{ stripCount, cellCount: cells.length },
       each: blocksOf(shape),
-      deepGroups: Math.min(groupsFor(plan.values.deepEntries / DEEP_ENTRIES_PER_THREAD), MOST_DEEP_GROUPS),
+      deepGroups: Math.min(groupsFor(plan.values.deepEntries / DEEP_ENTRIES_PER_THREAD + 1), MOST_DEEP_GROUPS),
       ...{ batchOffset: 0, firstChunk: 0, stage: 0 },
     };
     const clear = (buffer: DeviceBuffer, bytes: number): void =>
@@ -99,9 +91,8 @@ export class MergedLane {
     clear(values.partials, TALLY_BYTES * stripCount * values.each);
     for (values.batchOffset = sweep.from; values.batchOffset < sweep.to; values.batchOffset += 2 ** shape.batchBits) {
       const starts = Math.min(2 ** shape.batchBits, sweep.to - values.batchOffset);
-      queue.launch(kernels.place_cells, groupsFor(stripCount * cells.length), values);
-      queue.launch(kernels.merge_classes, (starts / 2 ** seedBits) * values.tiles, values);
       queue.launch(kernels.fill_deep, stripCount * values.deepGroups, values);
+      queue.launch(kernels.merge_classes, (starts / 2 ** seedBits) * values.tiles, values);
       for (const { stage, first, count } of plan.launches) {
         values.stage = stage;
         values.firstChunk = first;

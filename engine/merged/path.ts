@@ -17,8 +17,8 @@ import { MOST_PLANNED, planSweeps, rangesOf, type Sweep, type SweepRules } from 
 
 const SOURCES = [
   'tally.h',
-  ...['jumps.h', 'wide.h', 'cells.h', 'claim.h', 'loads.h'].map((file) => `merged/${file}`),
-  ...['clear', 'place', 'merge', 'fill_deep', 'fill_shallow', 'walk'].map((name) => `merged/${name}.cl`),
+  ...['jumps.h', 'wide.h', 'cells.h', 'place.h', 'claim.h', 'loads.h'].map((file) => `merged/${file}`),
+  ...['clear', 'merge', 'fill_deep', 'fill_shallow', 'walk'].map((name) => `merged/${name}.cl`),
   'reduce.cl',
 ];
 

@@ -22,7 +22,7 @@ export interface JobSource {
 
 /** How long to sleep before the next look. Waking costs CPU time, so looks are frequent only when a job is due. */
 export function napMs(dueInMs: number, sure: boolean): number {
-  return Math.max(Math.abs(dueInMs) * (sure && dueInMs > 0 ? 3 / 4 : 1 / 8), 1);
+  return Math.max(Math.abs(dueInMs) * (sure && dueInMs > 0 ? 9 / 10 : 1 / 8), 1);
 }
 
 /** Runs the sources dry, the earlier ones first. However it ends, the queues are done by then. */

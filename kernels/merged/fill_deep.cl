@@ -7,22 +7,36 @@ static inline uint used_entry(uint index, uint4 base) {
 
 // Fills the short windows, far below the start, by following each entry to 1. A deep window is (cell, the used entries
 // of the deep windows before it), and `deep_groups` groups share a strip.
-GROUP_KERNEL void fill_deep(global const uint2 *deep, uint deep_count, uint deep_entries, uint deep_groups,
-                            global const Cell *cells, uint cell_count, global const uint4 *bases,
-                            global const uint *all_ends, global const uint4 *jump_table,
-                            global const ushort *restrict tail, global ushort *windows) {
+//
+// As a batch's first launch, it also empties the lists of the `each` blocks, and places the cells for the later
+// launches. A launch for that alone would cost the host as much as this one.
+GROUP_KERNEL void fill_deep(ulong batch_offset, global const uint4 *strips, global const uint2 *deep, uint deep_count,
+                            uint deep_entries, uint deep_groups, global const Cell *cells, uint cell_count,
+                            uint strip_entries, global const uint4 *jump_table, global const ushort *restrict tail,
+                            global ushort *windows, global uint4 *bases, global uint *all_words, global uint *all_ends,
+                            global uint *all_counts, uint each) {
   local uint4 jumps[JUMP_SIZE / 4];
   load_jumps(jumps, jump_table);
+  uint strip = (uint)get_group_id(0) / deep_groups, strip_first = strip * strip_entries;
+  uint own = (uint)get_group_id(0) % deep_groups * GROUP + THREAD, threads = deep_groups * GROUP;
+  uint4 start = add_wide(strips[strip], batch_offset);
+  for (uint i = get_global_id(0); i < each * LISTS; i += get_global_size(0)) all_counts[i] = 0;
+  for (uint i = own; i < cell_count; i += threads) {
+    uint4 base = base_of(start, cells + i);
+    bases[strip * cell_count + i] = base;
+    place_cell(cells + i, base, strip_first, all_words + strip * SLOTS, all_ends + strip * SLOTS);
+  }
   LOCAL_BARRIER;
-  uint strip = (uint)get_group_id(0) / deep_groups;
-  for (uint entry = (uint)get_group_id(0) % deep_groups * GROUP + THREAD; entry < deep_entries; entry += deep_groups * GROUP) {
+
+  for (uint entry = own; entry < deep_entries; entry += threads) {
     uint at = 0;
     for (uint step = SLOTS / 2; step > 0; step /= 2) {
       if (at + step < deep_count && deep[at + step].y <= entry) at += step;
     }
+    // Another group may not have placed this cell yet.
     global const Cell *cell = cells + deep[at].x;
-    uint4 base = bases[strip * cell_count + deep[at].x];
-    uint offset = used_entry(entry - deep[at].y, base), first = all_ends[strip * SLOTS + cell->slot] - cell->length;
+    uint4 base = base_of(start, cell);
+    uint offset = used_entry(entry - deep[at].y, base), first = window_word(cell, base, strip_first) + base.x;
     windows[first + offset] = follow(add_wide(base, offset), cell->steps, (local const uint *)jumps, tail);
   }
 }

@@ -42,7 +42,6 @@ t.test('every kernel runs with no race and no access out of bounds', needs, asyn
     'fill_deep',
     'fill_shallow',
     'merge_classes',
-    'place_cells',
     'reduce',
     'walk_classes',
   ]);
