@@ -22,7 +22,7 @@ const SOURCES = [
   'reduce.cl',
 ];
 
-/** Drivers hold about a thousand launches for a queue, and NVIDIA's spins until there is room for more. */
+/** Keeps a job to a few hundred launches: a driver whose queue is full may spin until there is room. */
 const MOST_BATCHES = 64;
 /** A shorter job says little about the pace. */
 const TELLING_MS = 50;
