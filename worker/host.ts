@@ -186,8 +186,8 @@ export class Host {
   private dropExpired(): void {
     if (this.clockOffset === undefined) return;
     const serverTime = (this.clockOffset + elapsed()) * 1000;
-    for (const { assignment } of this.queue.unfinished) {
-      if (Date.parse(assignment.deadline) < serverTime) this.queue.abandon(assignment.id);
+    for (const task of this.queue.unfinished) {
+      if (this.queue.dueOf(task) < serverTime) this.queue.abandon(task.assignment.id);
     }
     this.runner.review();
   }

@@ -36,8 +36,7 @@ export class Queue {
 
   /** The earliest deadline comes first. */
   get unfinished(): Task[] {
-    const due = (task: Task): number => this.facts.get(task)?.due ?? 0;
-    return [...this.tasks.values()].filter((task) => !task.result).sort((a, b) => due(a) - due(b));
+    return [...this.tasks.values()].filter((task) => !task.result).sort((a, b) => this.dueOf(a) - this.dueOf(b));
   }
 
   get unreported(): Task[] {
@@ -50,6 +49,11 @@ export class Queue {
 
   sizeOf(task: Task): number {
     return this.facts.get(task)?.size ?? 0;
+  }
+
+  /** Its deadline, in milliseconds on the server's clock. */
+  dueOf(task: Task): number {
+    return this.facts.get(task)?.due ?? 0;
   }
 
   numbersLeft(task: Task): number {
