@@ -38,7 +38,7 @@ t.test('the pace follows a device that another program slows down, and then leav
   for (const numbersPerMs of [2e9, 1e8, 2e9]) {
     work(pace, numbersPerMs, 6);
     const ratio = pace.numbersIn(1) / numbersPerMs;
-    t.ok(ratio > 0.85 && ratio < 1.001, `${ratio} of ${numbersPerMs}`);
+    t.ok(ratio > 0.95 && ratio < 1.001, `${ratio} of ${numbersPerMs}`);
   }
 });
 

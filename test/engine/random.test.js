@@ -89,8 +89,8 @@ t.test('the strips of a task are counted together, also from a checkpoint, and k
   t.strictSame(pieces[63].tally, referenceTally(ranges[63]));
 });
 
-async function fillsByPages(t, stages) {
-  const engine = await testEngine(t, { settings: { windowDepth: 2, stages, stageDepth: 1.5 } });
+async function fillsByPages(t, settings) {
+  const engine = await testEngine(t, { settings });
   for (const bits of [36, 45, 64, 111, 128]) {
     const [{ start }] = evenly(rangeAt(bits, 1), 1);
     const range = { start: start - (start % 2n ** 23n), count: 2n ** 23n };
@@ -103,8 +103,12 @@ async function fillsByPages(t, stages) {
   t.hasStrict(await engine.usage(), { numbers: { merged: 5n * 2n ** 23n }, redone: 0 });
 }
 
-for (const stages of [1, 3]) {
-  t.test(`long windows, filled in ${stages} stages, give what the direct path gives`, needsOpenCl, (t) =>
-    fillsByPages(t, stages),
+for (const settings of [
+  { windowDepth: 4.5 },
+  { windowDepth: 2, stages: 1 },
+  { windowDepth: 2, stages: 3, stageDepth: 1.5 },
+]) {
+  t.test(`long windows give what the direct path gives with ${JSON.stringify(settings)}`, needsOpenCl, (t) =>
+    fillsByPages(t, settings),
   );
 }
