@@ -5,11 +5,11 @@ import { InputError } from './core/failure.js';
 import { MAX_TYPED_BITS, parseNumber } from './core/numbers.js';
 import { checkedRange, type Range } from './core/range.js';
 import { follow } from './core/reference.js';
-import type { Tally } from './core/tally.js';
+import type { Tally } from './core/tally/full.js';
 import { countRange } from './engine/count.js';
 import { chooseDevices, listDevices } from './engine/devices.js';
 import type { Device } from './engine/engine.js';
-import { openEngine } from './engine/process.js';
+import { openEngine } from './engine/process/device-process.js';
 
 export { Failure, InputError } from './core/failure.js';
 export { StepLimitError } from './core/reference.js';
@@ -84,7 +84,7 @@ export async function scan(start: NumberInput, count: NumberInput, options: Scan
   }
   signal?.throwIfAborted();
   const [device] = chooseDevices(await listDevices(), String(selector)).devices as [Device];
-  if (path === 'merged' && device.kind === 'threads') {
+  if (path && !device.paths.full.includes(path)) {
     throw new InputError('The CPU engine has only the direct path. Leave out the path, or use an OpenCL device.');
   }
   const engine = await openEngine(device, { dataDirectory });

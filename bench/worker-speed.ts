@@ -9,11 +9,11 @@ import { parseArgs } from 'node:util';
 import { roughly } from '../cli/output.js';
 import { parseNumber } from '../core/numbers.js';
 import { SEGMENTS_PER_UNIT } from '../core/range.js';
+import { MEASURE_START } from '../engine/calibrate/measure-speed.js';
 import { countRange } from '../engine/count.js';
 import { chooseDevices, deviceLabel, listDevices } from '../engine/devices.js';
 import type { Device } from '../engine/engine.js';
-import { MEASURE_START } from '../engine/measure.js';
-import { openEngine } from '../engine/process.js';
+import { openEngine } from '../engine/process/device-process.js';
 import { cpuSeconds, Rig } from './worker-rig.js';
 
 const BASELINE_SECONDS = 5;

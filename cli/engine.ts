@@ -57,7 +57,7 @@ export const engineOptions = (flags: EngineFlags): EngineOptions => ({
 function selected(flags: EngineFlags, listed: Device[]): Device[] {
   const { devices, notice } = chooseDevices(listed, flags.device);
   if (notice) console.error(notice);
-  if (flags.path === 'merged' && devices[0]?.kind === 'threads') {
+  if (flags.path && !devices[0]?.paths.full.includes(flags.path)) {
     throw new Failure('The CPU engine has only the direct path. Leave out --path merged, or use an OpenCL device.');
   }
   return devices;

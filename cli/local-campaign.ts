@@ -1,8 +1,10 @@
 // `collatz local` as the operator of its own server: the same routes that any admin uses.
+
 import { z } from 'zod';
+import { bigInput } from '../core/number-schemas.js';
 import { keyReply } from '../core/protocol/accounts.js';
-import { bigInput } from '../core/protocol/values.js';
 import { endOf, type Range } from '../core/range.js';
+import { fullCount } from '../core/tally/full.js';
 import { type Client, RequestError } from '../worker/http.js';
 
 const NAME = 'local';
@@ -12,7 +14,7 @@ const campaignReply = z.object({
   end: bigInput,
   state: z.string(),
   validatedNumbers: bigInput,
-  tally: z.object({ maxSteps: z.int(), maxStart: bigInput, totalSteps: bigInput }).nullable(),
+  tally: fullCount.input.nullable(),
   units: z.int(),
   validatedUnits: z.int(),
   stuckUnits: z.int(),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../core/failure.js';
 import type { Range } from '../core/range.js';
-import type { Tally } from '../core/tally.js';
+import type { Tally } from '../core/tally/full.js';
 import type { Path } from '../engine/engine.js';
 import { elapsed } from '../worker/bell.js';
 import { Host } from '../worker/host.js';

@@ -3,7 +3,7 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../core/failure.js';
 import { parseNumber, quoted } from '../core/numbers.js';
 import { checkedRange } from '../core/range.js';
-import type { Piece } from '../core/tally.js';
+import type { Piece } from '../core/tally/pieces.js';
 
 export const TALLY_COLUMNS = ['start', 'count', 'max_steps', 'max_start', 'total_steps'] as const;
 

@@ -1,7 +1,5 @@
 // The definition, one step at a time in BigInt, with no table: what everything faster is measured against.
 import { Failure } from './failure.js';
-import { endOf, type Range } from './range.js';
-import { addTallies, type Tally, tallyOfOne } from './tally.js';
 
 /** A search gives up on a start after this many steps, and reports it by name. */
 export const STEP_LIMIT = 1_000_000;
@@ -31,8 +29,12 @@ export function follow(start: bigint, limit = STEP_LIMIT): { steps: number; peak
 
 export const stepsOf = (start: bigint, limit = STEP_LIMIT): number => follow(start, limit).steps;
 
-export function referenceTally(range: Range): Tally {
-  let tally = tallyOfOne(range.start, stepsOf(range.start));
-  for (let n = range.start + 1n; n < endOf(range); n++) tally = addTallies(tally, tallyOfOne(n, stepsOf(n)));
-  return tally;
+/** Whether `start` takes exactly `steps`. The work is bounded by the lesser of that and its true steps. */
+export function takesSteps(start: bigint, steps: number): boolean {
+  try {
+    return stepsOf(start, steps) === steps;
+  } catch (error) {
+    if (error instanceof StepLimitError) return false;
+    throw error;
+  }
 }

@@ -1,22 +1,23 @@
 import { byStart, countOf, type Range } from '../core/range.js';
-import { joinPieces, type Piece, type Tally } from '../core/tally.js';
+import { type Kind, kindOf, type Tallies } from '../core/tally/kinds.js';
+import { joinPieces, type Piece } from '../core/tally/pieces.js';
 import type { Engine, ScanOptions } from './engine.js';
 
-export interface CountOptions extends ScanOptions {
+export interface CountOptions<K extends Kind> extends ScanOptions<K> {
   /** Called with how many starts are done. */
   onProgress?: (done: bigint) => void;
 }
 
 /** Scans disjoint ranges to the end, and returns one piece for each, lowest first. */
-export async function countRanges(
+export async function countRanges<K extends Kind = 'full'>(
   engine: Engine,
   ranges: readonly Range[],
-  options: CountOptions = {},
-): Promise<Piece[]> {
+  options: CountOptions<K> = {},
+): Promise<Piece<Tallies[K]>[]> {
   const borders = new Set(ranges.map((range) => range.start));
-  let pieces: Piece[] = [];
+  let pieces: Piece<Tallies[K]>[] = [];
   for await (const finished of engine.scan(ranges, options)) {
-    pieces = joinPieces([...pieces, ...finished], borders);
+    pieces = joinPieces(kindOf(options.kind), [...pieces, ...finished], borders);
     options.onProgress?.(countOf(pieces));
   }
   ranges.toSorted(byStart).forEach(({ start, count }, index) => {
@@ -26,7 +27,11 @@ export async function countRanges(
   return pieces;
 }
 
-export async function countRange(engine: Engine, { start, count }: Range, options: CountOptions = {}): Promise<Tally> {
+export async function countRange<K extends Kind = 'full'>(
+  engine: Engine,
+  { start, count }: Range,
+  options: CountOptions<K> = {},
+): Promise<Tallies[K]> {
   const [piece] = await countRanges(engine, [{ start, count }], options);
-  return (piece as Piece).tally;
+  return (piece as Piece<Tallies[K]>).tally;
 }

@@ -1,7 +1,7 @@
 import { Failure, InputError } from '../core/failure.js';
 import { quoted } from '../core/numbers.js';
 import type { Device, Engine, EngineOptions } from './engine.js';
-import { DeviceProcess } from './process.js';
+import { DeviceProcess } from './process/device-process.js';
 
 const LIST_TIMEOUT_MS = 60_000;
 const KINDS: Device['kind'][] = ['gpu', 'accelerator', 'cpu', 'threads'];

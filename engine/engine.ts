@@ -1,7 +1,10 @@
 import type { Range } from '../core/range.js';
-import type { Piece } from '../core/tally.js';
-import type { Settings } from './settings.js';
+import type { Kind, Tallies } from '../core/tally/kinds.js';
+import type { Piece } from '../core/tally/pieces.js';
+import type { DeviceLimits } from './limits.js';
+import type { EngineSettings } from './settings.js';
 
+/** An algorithm. `direct` follows each start by itself, and is what checks run. */
 export type Path = 'merged' | 'direct';
 
 export interface Device {
@@ -19,14 +22,10 @@ export interface Device {
   clockMHz: number;
   memoryBytes: number;
   limits: DeviceLimits;
+  /** The paths that it has for each kind of tally, the fastest first. */
+  paths: Record<Kind, readonly Path[]>;
   /** Why it cannot be used, if it cannot. */
   unusable?: string;
-}
-
-export interface DeviceLimits {
-  localBytes: number;
-  groupSize: number;
-  allocationBytes: number;
 }
 
 export interface EngineOptions {
@@ -45,7 +44,7 @@ export interface EngineOptions {
   /** Reads the OpenCL sources from here, and not from the package. */
   kernelDirectory?: string;
   /** Settings to use in place of the tuned ones and the defaults. */
-  settings?: Partial<Settings>;
+  settings?: Partial<EngineSettings>;
   /** Times every kernel, for `usage`. */
   profile?: boolean;
 }
@@ -70,10 +69,12 @@ export interface Usage {
   /** Whether the merged path runs a vendor's own code. */
   vendorCode: boolean;
   /** What it runs with, after the device's limits. The CPU engine has none. */
-  settings?: Settings;
+  settings?: EngineSettings;
 }
 
-export interface ScanOptions {
+export interface ScanOptions<K extends Kind = Kind> {
+  /** The default is `full`. */
+  kind?: K;
   /**
    * `direct` never touches the merged path. `merged` uses it for all that it can take, however small.
    * The default is whichever is faster.
@@ -90,7 +91,7 @@ export interface Engine {
    * when resuming: the speed comes from advancing them together. One scan runs at a time.
    * It throws `StepLimitError` for a start that does not reach 1.
    */
-  scan(ranges: readonly Range[], options?: ScanOptions): AsyncIterable<Piece[]>;
+  scan<K extends Kind = 'full'>(ranges: readonly Range[], options?: ScanOptions<K>): AsyncIterable<Piece<Tallies[K]>[]>;
   usage(): Promise<Usage>;
   close(): Promise<void>;
 }

@@ -1,7 +1,12 @@
 import { Failure } from '../core/failure.js';
-import type { Device, DeviceLimits, EngineOptions } from './engine.js';
 
 export const MIB = 2 ** 20;
+
+export interface DeviceLimits {
+  localBytes: number;
+  groupSize: number;
+  allocationBytes: number;
+}
 
 /** The least that the kernels run in. OpenCL 1.2 promises as much, except for the group size. */
 export const LEAST_LIMITS: DeviceLimits = { localBytes: 32 << 10, groupSize: 64, allocationBytes: 16 * MIB };
@@ -14,7 +19,10 @@ export interface Limits extends DeviceLimits {
 }
 
 /** The tighter of the device's own limits and those that are imposed on it. */
-export function limitsFor(device: Device, { limits: imposed = {}, memoryBytes }: EngineOptions): Limits {
+export function limitsFor(
+  device: { name: string; limits: DeviceLimits; memoryBytes: number },
+  { limits: imposed = {}, memoryBytes }: { limits?: Partial<DeviceLimits>; memoryBytes?: number },
+): Limits {
   const tighter = (name: keyof DeviceLimits): number => Math.min(device.limits[name], imposed[name] ?? Infinity);
   const limits = {
     localBytes: tighter('localBytes'),

@@ -1,8 +1,8 @@
 import { STEP_LIMIT } from '../core/reference.js';
-import type { Device, DeviceLimits } from './engine.js';
+import type { DeviceLimits } from './limits.js';
 
 /** No setting changes a tally: only the speed, and which way a start is counted. */
-export interface Settings {
+export interface EngineSettings {
   /** Threads in a group: a power of two, 64 to 1024. */
   groupSize: number;
   /** Halvings in one jump of the direct path, up to 20, and of the merged path, 11 to 13. */
@@ -11,7 +11,7 @@ export interface Settings {
   /** log2 of the most starts of each strip in a batch, and in a group's block (up to 23). */
   batchBits: number;
   blockBits: number;
-  /** See `Shape` in merged/cells.ts. */
+  /** See `BatchShape` in merged/cells.ts. */
   windowDepth: number;
   slope: number;
   deepDepth: number;
@@ -35,7 +35,7 @@ export interface Settings {
   listRoom: number;
 }
 
-export const DEFAULT_SETTINGS: Settings = {
+export const DEFAULT_SETTINGS: EngineSettings = {
   groupSize: 512,
   directJumpBits: 20,
   jumpBits: 13,
@@ -57,10 +57,10 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 /** A claim without a vote costs about as much as a round. */
-const PORTABLE: Partial<Settings> = { twiceAbove: 0, jobs: 3 };
+const PORTABLE: Partial<EngineSettings> = { twiceAbove: 0, jobs: 3 };
 
 /** A CPU runs a group's threads one after another. */
-const ON_A_CPU: Partial<Settings> = {
+const ON_A_CPU: Partial<EngineSettings> = {
   twiceAbove: 5.5,
   groupSize: 64,
   directJumpBits: 16,
@@ -69,20 +69,19 @@ const ON_A_CPU: Partial<Settings> = {
 };
 
 /** The most local memory that a kernel needs: jumps, words, and the walk's queue or the fill's two lists of a page. */
-const localBytes = ({ jumpBits, queueSize }: Settings): number =>
+const localBytes = ({ jumpBits, queueSize }: EngineSettings): number =>
   (4 << jumpBits) + 4096 + Math.max(512 + 4 * queueSize, 1.47 * 2 ** jumpBits);
 
 /** The defaults for a device, then what was chosen, cut down to the limits. */
 export function fitSettings(
-  device: Device,
+  { isCpu, vendorCode }: { isCpu: boolean; vendorCode: boolean },
   limits: DeviceLimits,
-  vendorCode: boolean,
-  chosen: Partial<Settings>,
-): Settings {
+  chosen: Partial<EngineSettings>,
+): EngineSettings {
   const settings = {
     ...DEFAULT_SETTINGS,
     ...(vendorCode ? {} : PORTABLE),
-    ...(device.kind === 'cpu' ? ON_A_CPU : {}),
+    ...(isCpu ? ON_A_CPU : {}),
     ...chosen,
   };
   settings.groupSize = 2 ** Math.floor(Math.log2(Math.min(settings.groupSize, limits.groupSize)));

@@ -2,7 +2,8 @@ import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import { createJsonSchemaTransform } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { bigOutput, errorReply, id, time } from '../core/protocol/values.js';
+import { bigOutput } from '../core/number-schemas.js';
+import { errorReply, id, time } from '../core/protocol/values.js';
 import { VERSION } from '../core/version.js';
 import type { App } from './context.js';
 

@@ -1,9 +1,11 @@
 // One host's folder: how it last registered, and a file for each task that it holds.
+
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { bigInput } from '../core/protocol/values.js';
+import { bigInput } from '../core/number-schemas.js';
 import { type HostRequest, hostRequest, resultRequest } from '../core/protocol/work.js';
+import { fullCount } from '../core/tally/full.js';
 import type { Log } from './log.js';
 import { DRAFT_SUFFIX, fileNameFor, readRecord, writeRecord } from './record-file.js';
 import { assignment, type Task } from './task.js';
@@ -14,7 +16,7 @@ const storedTask = z.object({
     z.object({
       start: bigInput,
       count: bigInput,
-      tally: z.object({ maxSteps: z.int(), maxStart: bigInput, totalSteps: bigInput }),
+      tally: fullCount.input,
     }),
   ),
   result: resultRequest.optional(),

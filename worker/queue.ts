@@ -2,7 +2,7 @@
 // neither a slow disk nor a full one ever holds up the device or a report.
 import type { Result } from '../core/protocol/work.js';
 import { countOf } from '../core/range.js';
-import type { Piece } from '../core/tally.js';
+import type { Piece } from '../core/tally/pieces.js';
 import type { Bell } from './bell.js';
 import type { HostFolder } from './host-folder.js';
 import { type Log, messageOf } from './log.js';

@@ -2,10 +2,10 @@
 import { Failure } from '../core/failure.js';
 import { countOf } from '../core/range.js';
 import { StepLimitError } from '../core/reference.js';
+import { selfTest } from '../engine/calibrate/known-answers.js';
 import { deviceLabel } from '../engine/devices.js';
 import type { Device, Engine, EngineOptions } from '../engine/engine.js';
-import { selfTest } from '../engine/known.js';
-import { openEngine } from '../engine/process.js';
+import { openEngine } from '../engine/process/device-process.js';
 import { Bell, elapsed } from './bell.js';
 import { type Log, messageOf } from './log.js';
 import { backOff, type Timing } from './pacing.js';
@@ -73,7 +73,7 @@ export class Runner {
   }
 
   private get hasMergedPath(): boolean {
-    return this.options.device.kind !== 'threads';
+    return this.options.device.paths.full.includes('merged');
   }
 
   serve(queue: Queue): void {

@@ -3,8 +3,9 @@ import { randomInt } from 'node:crypto';
 import { Failure } from '../core/failure.js';
 import { lesser } from '../core/numbers.js';
 import { contains, type Range } from '../core/range.js';
-import { referenceTally, stepsOf } from '../core/reference.js';
-import { differingFields, type Piece } from '../core/tally.js';
+import { stepsOf } from '../core/reference.js';
+import { fullCount } from '../core/tally/full.js';
+import type { Piece } from '../core/tally/pieces.js';
 import { countRange } from '../engine/count.js';
 import type { Engine, ScanOptions } from '../engine/engine.js';
 
@@ -28,7 +29,7 @@ export function checkClaim(pieces: readonly Piece[]): void {
 export async function checkSample(engine: Engine, range: Range, options: ScanOptions): Promise<void> {
   const count = lesser(SAMPLE_SIZE, range.count);
   const sample = { start: range.start + randomBelow(range.count / count) * count, count };
-  const wrong = differingFields(await countRange(engine, sample, options), referenceTally(sample));
+  const wrong = fullCount.differingFields(await countRange(engine, sample, options), fullCount.reference(sample));
   if (wrong.length > 0)
     throw new Failure(`Its ${wrong.join(' and ')} for ${count} numbers from ${sample.start} is wrong.`);
 }

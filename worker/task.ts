@@ -1,8 +1,10 @@
 // A task in a host's hands, and what follows from the pieces finished so far.
+
 import type { z } from 'zod';
 import { leasedTask, type Result } from '../core/protocol/work.js';
 import { contains, countOf, endOf, type Range, segmentOf } from '../core/range.js';
-import { joinPieces, type Piece } from '../core/tally.js';
+import { fullCount } from '../core/tally/full.js';
+import { joinPieces, type Piece } from '../core/tally/pieces.js';
 
 /** A leased task, less what a worker has no use for and a later server may extend. */
 export const assignment = leasedTask.omit({ size: true });
@@ -34,7 +36,10 @@ export const numbersIn = (assigned: Assignment): bigint => countOf(segmentsOf(as
 export function piecesWith(task: Task, added: readonly Piece[]): Piece[] {
   const all = [...task.pieces, ...added];
   const joined = segmentsOf(task.assignment).flatMap((segment) =>
-    joinPieces(piecesIn(segment, all).filter((piece) => endOf(piece) <= endOf(segment))),
+    joinPieces(
+      fullCount,
+      piecesIn(segment, all).filter((piece) => endOf(piece) <= endOf(segment)),
+    ),
   );
   if (countOf(joined) !== countOf(all)) throw new Error('A piece lies outside the segments of its task.');
   return joined;

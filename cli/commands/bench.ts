@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Failure } from '../../core/failure.js';
 import { bitLength } from '../../core/numbers.js';
-import { benchPath, type PathFigures, pathsOf } from '../../engine/bench.js';
+import { benchPath, type PathFigures } from '../../engine/calibrate/bench.js';
 import { deviceLabel, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
 import { addEngineFlags, type EngineFlags, engineOptions, pathOption, selectDevices } from '../engine.js';
@@ -40,7 +40,7 @@ async function bench(flags: EngineFlags & { seconds: number }, command: Command)
   const reports: Report[] = [];
   for (const device of devices) {
     const report: Report = { device, paths: [], errors: [] };
-    for (const path of pathsOf(device).filter((candidate) => candidate === (flags.path ?? candidate))) {
+    for (const path of device.paths.full.filter((candidate) => candidate === (flags.path ?? candidate))) {
       console.error(`Measuring the ${path} path on ${deviceLabel(device)}...`);
       try {
         report.paths.push(await benchPath(device, engineOptions(flags), path, flags.seconds));

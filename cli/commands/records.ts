@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { InputError } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
-import { findRecords, type StepRecord } from '../../engine/records.js';
+import { findRecords, type StepRecord } from '../../engine/step-records.js';
 import { addEngineFlags, type EngineFlags, withEngine } from '../engine.js';
 import { printJson } from '../output.js';
 import { showProgress } from '../progress.js';

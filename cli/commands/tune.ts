@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Failure } from '../../core/failure.js';
-import { type Trial, type Tuning, tune } from '../../engine/tune.js';
-import { type Tuned, tunedPath, writeTuned } from '../../engine/tuned.js';
+import { type Trial, type Tuning, tune } from '../../engine/calibrate/tune.js';
+import { type Tuned, tunedPath, writeTuned } from '../../engine/tuned-settings.js';
 import { addEngineFlags, type EngineFlags, engineOptions, selectDevices } from '../engine.js';
 import { printJson, roughly } from '../output.js';
 import { wholeNumber } from '../whole-number.js';
@@ -25,7 +25,7 @@ function describe({ settings, before, after, complete }: Tuning, file: string): 
 }
 
 async function run(flags: EngineFlags & { seconds: number }): Promise<void> {
-  const devices = (await selectDevices(flags)).filter((device) => device.kind !== 'threads');
+  const devices = (await selectDevices(flags)).filter((device) => device.paths.full.includes('merged'));
   if (devices.length === 0) throw new Failure('The CPU engine has no settings to tune: that needs an OpenCL device.');
   // Cards of one model share their settings.
   const models = new Map(devices.toReversed().map((device) => [tunedPath(flags.data, device), device]));

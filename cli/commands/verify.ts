@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../../core/failure.js';
 import { countOf } from '../../core/range.js';
-import { differingFields, type Tally } from '../../core/tally.js';
+import { fullCount, type Tally } from '../../core/tally/full.js';
 import { countRange } from '../../engine/count.js';
 import { MIB } from '../../engine/limits.js';
 import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../engine.js';
@@ -39,7 +39,7 @@ function sampleOf(rows: readonly TallyRow[], size: number): TallyRow[] {
 }
 
 function compare({ row, start, count, tally: claimed }: TallyRow, computed: Tally): Wrong | undefined {
-  const fields = differingFields(claimed, computed);
+  const fields = fullCount.differingFields(claimed, computed);
   if (fields.length === 0) return undefined;
   const faults = fields.map((field) => `${COLUMN_OF[field]} is ${computed[field]}, not ${claimed[field]}`);
   const rounded = [start, claimed.maxStart, claimed.totalSteps].some(looksRounded);

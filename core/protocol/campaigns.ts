@@ -1,9 +1,11 @@
 // Campaigns, as the admin sets them up and as anyone sees them.
 import { z } from 'zod';
+import { bigInput, bigOutput } from '../number-schemas.js';
 import { START_LIMIT } from '../numbers.js';
 import { SEGMENTS_PER_UNIT } from '../range.js';
+import { fullCount } from '../tally/full.js';
 import { nameInput } from './names.js';
-import { bigInput, bigOutput, tallyOutput, time } from './values.js';
+import { time } from './values.js';
 
 export const DEFAULT_MINI_SIZE = 1n << 40n;
 
@@ -66,7 +68,7 @@ export const campaignReply = z.object({
   state: z.enum(['running', 'paused', 'done']),
   frontier: bigOutput.describe('The first start that is not validated.'),
   validatedNumbers: bigOutput,
-  tally: tallyOutput.nullable().describe('Of all validated units, also those past the frontier.'),
+  tally: fullCount.output.nullable().describe('Of all validated units, also those past the frontier.'),
   miniSize: bigOutput,
   quorum,
   deadlineSeconds,

@@ -1,9 +1,10 @@
 // Credit, and the teams and competitions that compare it.
 import { z } from 'zod';
+import { bigOutput } from '../number-schemas.js';
 import { named, nameInput } from './names.js';
 import { pageOf, pageQuery } from './paging.js';
 import { timeInput } from './times.js';
-import { bigOutput, id, time } from './values.js';
+import { id, time } from './values.js';
 
 export const earner = z.enum(['user', 'team', 'host']);
 

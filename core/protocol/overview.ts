@@ -1,8 +1,9 @@
 // The search at a glance: what the dashboard draws.
 import { z } from 'zod';
-import { TALLY_FIELDS } from '../tally.js';
+import { bigOutput } from '../number-schemas.js';
+import { fullCount } from '../tally/full.js';
 import { named } from './names.js';
-import { bigOutput, id, time } from './values.js';
+import { id, time } from './values.js';
 import { taskState, unitSize } from './work.js';
 
 export const mapQuery = z.object({ limit: z.coerce.number().int().min(1).max(1000).default(240) });
@@ -72,7 +73,7 @@ export const unitTasksReply = z.object({
       reportedAt: time.nullable(),
       voided: z.boolean(),
       segment: z.int().optional().describe('The first segment that was wrong.'),
-      field: z.enum(TALLY_FIELDS).optional().describe('The first value in that segment that was wrong.'),
+      field: z.enum(fullCount.fields).optional().describe('The first value in that segment that was wrong.'),
     }),
   ),
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '../failure.js';
+import { bigOutput } from '../number-schemas.js';
 import { parseNumber } from '../numbers.js';
-import { bigOutput, time } from './values.js';
+import { time } from './values.js';
 
 /** So many numbers, minis or large units. */
 export interface Amount {

@@ -1,8 +1,9 @@
 // Units and tasks, as people look them up.
 import { z } from 'zod';
-import { TALLY_FIELDS } from '../tally.js';
+import { bigOutput } from '../number-schemas.js';
+import { fullCount } from '../tally/full.js';
 import { pageQuery } from './paging.js';
-import { bigOutput, id, tallyOutput, time } from './values.js';
+import { id, time } from './values.js';
 import { taskState, unitSize } from './work.js';
 
 export const unitState = z.enum(['open', 'disputed', 'stuck', 'validated']);
@@ -19,7 +20,7 @@ export const unitReply = z.object({
   count: bigOutput,
   size: unitSize,
   state: unitState,
-  tally: tallyOutput.nullable().describe('Null until it is validated.'),
+  tally: fullCount.output.nullable().describe('Null until it is validated.'),
   quorum: z.int(),
   audit: z.enum(['none', 'waiting', 'passed', 'failed']),
   validatedAt: time.nullable(),
@@ -52,7 +53,7 @@ export const taskReply = z.object({
   voided: z.boolean().describe('Whether a redo took its votes and its credit.'),
   why: z.string().optional().describe('Why it is in this state, or what it waits for.'),
   segment: z.int().optional().describe('The first segment that was wrong.'),
-  field: z.enum(TALLY_FIELDS).optional().describe('The first value in that segment that was wrong.'),
+  field: z.enum(fullCount.fields).optional().describe('The first value in that segment that was wrong.'),
 });
 
 export const taskQuery = pageQuery.extend({ state: taskState.optional() });
@@ -62,7 +63,9 @@ export const adminUnitReply = unitReply.extend({
   auditSegments: z.array(z.int()),
   tasks: z.array(
     taskReply.extend({
-      votes: z.array(tallyOutput.extend({ index: z.int() })).describe('Empty if it casts none, or they were dropped.'),
+      votes: z
+        .array(fullCount.output.extend({ index: z.int() }))
+        .describe('Empty if it casts none, or they were dropped.'),
     }),
   ),
 });

@@ -1,7 +1,8 @@
 // How the admin finds bad results, and gets rid of them.
 import { z } from 'zod';
+import { bigOutput } from '../number-schemas.js';
 import { setup } from './results.js';
-import { bigOutput, id, line, time } from './values.js';
+import { id, line, time } from './values.js';
 
 const pattern = line(200).trim().min(1);
 

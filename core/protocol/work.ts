@@ -1,9 +1,10 @@
 // All that a worker and a server say to each other. Fields may be added, and none removed: a reader ignores
 // the fields, reasons and states that it does not know.
 import { z } from 'zod';
+import { bigInput, bigOutput } from '../number-schemas.js';
 import { SEGMENTS_PER_UNIT } from '../range.js';
-import { STEP_LIMIT } from '../reference.js';
-import { bigInput, bigOutput, id, line, time } from './values.js';
+import { fullCount } from '../tally/full.js';
+import { id, line, time } from './values.js';
 
 export const MAX_HELD_TASKS = 64;
 
@@ -63,16 +64,7 @@ export const leaseReply = z.object({
 });
 
 export const resultRequest = z.object({
-  segments: z
-    .array(
-      z.object({
-        index: segmentIndex,
-        maxSteps: z.int().min(0).max(STEP_LIMIT),
-        maxStart: bigInput,
-        totalSteps: bigInput,
-      }),
-    )
-    .max(SEGMENTS_PER_UNIT),
+  segments: z.array(z.object({ index: segmentIndex, ...fullCount.reads })).max(SEGMENTS_PER_UNIT),
   error: z.object({ message: z.string().max(2000), start: bigInput.optional() }).optional(),
 });
 export const resultReply = z.object({ id, state: taskState });

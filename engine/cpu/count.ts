@@ -1,8 +1,8 @@
 // The direct path in JavaScript. A value is 16-bit limbs, so that a jump of 16 halvings drops exactly one of them.
 import type { Range } from '../../core/range.js';
 import { stepsOf } from '../../core/reference.js';
-import type { Tally } from '../../core/tally.js';
-import { TAIL_BITS } from '../tables.js';
+import type { Tally } from '../../core/tally/full.js';
+import { TAIL_BITS } from '../tail.js';
 
 export const CPU_JUMP_BITS = 16;
 /** The most starts in one call: their total then stays far below 2^53. */

@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { countOf, type Range } from '../../core/range.js';
-import type { Piece } from '../../core/tally.js';
-import { Backlog } from '../backlog.js';
+import { fullCount } from '../../core/tally/full.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import { directJumps } from '../direct/jump-table.js';
 import type { Device, Engine, EngineOptions, ScanOptions, Usage } from '../engine.js';
-import { gather } from '../gather.js';
-import { Pace } from '../pace.js';
 import { unpackError } from '../packed-error.js';
+import { Backlog } from '../schedule/backlog.js';
+import { gather } from '../schedule/gather.js';
+import { Throttle } from '../schedule/throttle.js';
+import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
 import { DEFAULT_SETTINGS } from '../settings.js';
-import { directJumps, TAIL_BITS, tailSteps } from '../tables.js';
-import { Throttle } from '../throttle.js';
+import { TAIL_BITS, tailSteps } from '../tail.js';
 import { noUsage } from '../usage.js';
 import { CPU_JUMP_BITS, type CpuTables, MOST_CPU_NUMBERS } from './count.js';
 import type { ThreadReply } from './thread.js';
@@ -26,7 +28,7 @@ interface Thread {
 /** The direct path on worker threads, for where there is no OpenCL. It has no merged path. */
 export class CpuEngine implements Engine {
   readonly #threads: Thread[];
-  readonly #pace = new Pace(FIRST_NUMBERS_PER_MS);
+  readonly #throughput = new ThroughputEstimate(FIRST_NUMBERS_PER_MS);
   readonly #usage = noUsage();
 
   constructor(device: Device, options: EngineOptions) {
@@ -45,7 +47,7 @@ export class CpuEngine implements Engine {
   }
 
   scan(ranges: readonly Range[], { signal }: ScanOptions = {}): AsyncIterable<Piece[]> {
-    return gather(ranges, this.#run(ranges, signal));
+    return gather(fullCount, ranges, this.#run(ranges, signal));
   }
 
   async *#run(ranges: readonly Range[], signal?: AbortSignal): AsyncGenerator<Piece[]> {
@@ -56,7 +58,7 @@ export class CpuEngine implements Engine {
       for (;;) {
         for (const thread of this.#threads) {
           if (running.has(thread) || backlog.isEmpty) continue;
-          const taken = backlog.take(Math.min(this.#pace.numbersIn(JOB_MS), MOST_CPU_NUMBERS), MOST_RANGES);
+          const taken = backlog.take(Math.min(this.#throughput.numbersIn(JOB_MS), MOST_CPU_NUMBERS), MOST_RANGES);
           running.set(thread, this.#count(thread, taken, signal));
         }
         if (running.size === 0) return;
@@ -77,7 +79,7 @@ export class CpuEngine implements Engine {
     if ('error' in reply) throw unpackError(reply.error);
     const ms = performance.now() - began;
     thread.throttle.worked(ms);
-    this.#pace.observe({ numbers: Number(countOf(ranges)) }, ms, JOB_MS);
+    this.#throughput.observe({ numbers: Number(countOf(ranges)) }, ms, JOB_MS);
     this.#usage.numbers.direct += countOf(ranges) - BigInt(reply.left);
     this.#usage.numbers.bigint += BigInt(reply.left);
     return [thread, reply.pieces];

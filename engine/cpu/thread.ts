@@ -1,7 +1,7 @@
 // A worker thread of the CPU engine: ranges in, pieces out.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Range } from '../../core/range.js';
-import type { Piece } from '../../core/tally.js';
+import type { Piece } from '../../core/tally/pieces.js';
 import { type PackedError, packError } from '../packed-error.js';
 import { type CpuTables, countRange } from './count.js';
 

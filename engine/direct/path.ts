@@ -1,17 +1,18 @@
 // Drives kernels/direct.cl.
 import { countOf, type Range } from '../../core/range.js';
 import { stepsOf } from '../../core/reference.js';
-import { addTallies, type Piece, tallyOfOne } from '../../core/tally.js';
-import type { Backlog } from '../backlog.js';
+import { fullCount, tallyOfOne } from '../../core/tally/full.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
 import type { Kernel } from '../opencl/kernel.js';
+import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
 import { Program } from '../opencl/program.js';
-import type { Queue } from '../opencl/queue.js';
-import type { Rig } from '../opencl/rig.js';
 import { limbsOf, MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/tallies.js';
-import { Pace } from '../pace.js';
-import { directJumps } from '../tables.js';
+import type { Backlog } from '../schedule/backlog.js';
+import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
+import { directJumps } from './jump-table.js';
 
 const STRETCH_WORDS = 8;
 /** Offsets in a stretch, plus a stride, stay within 32 bits. */
@@ -21,7 +22,7 @@ const NUMBERS_PER_THREAD = 16;
 const FIRST_NUMBERS_PER_MS = 2000;
 
 interface Lane {
-  queue: Queue;
+  queue: CommandQueue;
   count: Kernel;
   reduce: Kernel;
   stretches: DeviceBuffer;
@@ -34,14 +35,14 @@ export class DirectPath {
   readonly #program: Program;
   readonly #jumps: DeviceBuffer;
   readonly #lanes: Lane[];
-  readonly #pace = new Pace(FIRST_NUMBERS_PER_MS);
+  readonly #throughput = new ThroughputEstimate(FIRST_NUMBERS_PER_MS);
 
-  constructor(private readonly rig: Rig) {
-    const { context, settings } = rig;
+  constructor(private readonly open: OpenDevice) {
+    const { context, settings } = open;
     const defines = { DIRECT_BITS: settings.directJumpBits, LEFT_CAPACITY: settings.leftCapacity };
-    this.#program = new Program(rig, ['tally.h', 'direct.cl', 'reduce.cl'], defines);
+    this.#program = new Program(open, ['tally.h', 'direct.cl', 'reduce.cl'], defines);
     this.#jumps = context.buffer(directJumps(settings.directJumpBits));
-    this.#lanes = rig.queues.map((queue) => ({
+    this.#lanes = open.queues.map((queue) => ({
       queue,
       count: this.#program.kernel('count_direct'),
       reduce: this.#program.kernel('reduce'),
@@ -59,7 +60,7 @@ export class DirectPath {
       submit: (index) => {
         const lane = this.#lanes[index];
         if (!lane || backlog.isEmpty) return undefined;
-        const ranges = backlog.take(Math.min(most, this.#pace.numbersIn(this.rig.launchMs)), MAX_STRIPS);
+        const ranges = backlog.take(Math.min(most, this.#throughput.numbersIn(this.open.launchMs)), MAX_STRIPS);
         return this.#launch(lane, ranges, () => {
           most = Math.min(most, Number(countOf(ranges)) / 2);
           backlog.add(ranges);
@@ -69,7 +70,7 @@ export class DirectPath {
   }
 
   #launch(lane: Lane, ranges: Range[], giveBack: () => void): Job {
-    const { settings, usage } = this.rig;
+    const { settings, usage } = this.open;
     const work = { numbers: Number(countOf(ranges)) };
     const longest = Math.max(...ranges.map((range) => Number(range.count)));
     const each = Math.min(
@@ -85,7 +86,7 @@ export class DirectPath {
       stretches: lane.stretches,
       each,
       jumps: this.#jumps,
-      tail: this.rig.tail,
+      tail: this.open.tail,
       left,
       partials,
       tallies,
@@ -93,9 +94,9 @@ export class DirectPath {
     queue.launch(lane.count, ranges.length * each, values);
     queue.launch(lane.reduce, ranges.length, values, true);
     return {
-      forecast: this.#pace.forecast(work),
+      forecast: this.#throughput.forecast(work),
       collect: (ms) => {
-        this.#pace.observe(work, ms, this.rig.launchMs);
+        this.#throughput.observe(work, ms, this.open.launchMs);
         const [left = 0] = queue.read(lane.left, new Uint32Array(1));
         if (left <= settings.leftCapacity) return this.#read(lane, ranges, left);
         usage.redone++;
@@ -107,7 +108,7 @@ export class DirectPath {
 
   /** The device's tallies, with the starts that it left finished in BigInt. */
   #read(lane: Lane, ranges: Range[], leftCount: number): Piece[] {
-    const { settings, usage } = this.rig;
+    const { settings, usage } = this.open;
     const words = lane.queue.read(lane.tallies, new BigUint64Array(2 * ranges.length));
     const tallies = ranges.map((range, index) => readTally(words, index, range.start));
     const left = leftCount > 0 ? lane.queue.read(lane.left, new Uint32Array(2 * leftCount), 8) : [];
@@ -115,7 +116,7 @@ export class DirectPath {
       const [index = 0, offset = 0] = left.slice(2 * i, 2 * i + 2);
       const start = (ranges[index] as Range).start + BigInt(offset);
       const one = tallyOfOne(start, stepsOf(start, settings.stepLimit));
-      tallies[index] = tallies[index] ? addTallies(tallies[index], one) : one;
+      tallies[index] = tallies[index] ? fullCount.add(tallies[index], one) : one;
     }
     usage.numbers.direct += countOf(ranges) - BigInt(leftCount);
     usage.numbers.bigint += BigInt(leftCount);

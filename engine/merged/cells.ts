@@ -20,7 +20,7 @@ const SAFETY = 1 + 2 ** -30;
 const UNREACHED = Number.NEGATIVE_INFINITY;
 
 /** All that a batch's layout depends on. */
-export interface Shape {
+export interface BatchShape {
   /** The halvings that classes are merged over. A strip holds 2^stripBits starts. */
   stripBits: number;
   blockBits: number;
@@ -66,7 +66,7 @@ function afterRound(excess: readonly number[], roundBits: number): number[] {
 }
 
 /** Every cell that a walker can reach, by level. */
-export function planCells(shape: Shape): Cell[] {
+export function planCells(shape: BatchShape): Cell[] {
   const { stripBits, roundBits, levels } = shape;
   const block = 2 ** shape.blockBits;
   const blockSpan = block * (1 + LIST_OVERHANG);

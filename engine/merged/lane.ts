@@ -1,15 +1,15 @@
 // One lane of the merged path: its buffers, and the launches that make up a job.
-import type { Piece } from '../../core/tally.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
 import type { Kernel, KernelArguments } from '../opencl/kernel.js';
+import type { OpenDevice } from '../opencl/open-device.js';
 import type { Program } from '../opencl/program.js';
-import type { Queue } from '../opencl/queue.js';
-import type { Rig } from '../opencl/rig.js';
 import { limbsOf, MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/tallies.js';
+import { type Batching, blocksOf, bytesFor } from './batch-size.js';
 import { SLOTS } from './cells.js';
 import { LISTS } from './lists.js';
 import type { Plan } from './plans.js';
-import { type Batching, blocksOf, bytesFor } from './shape.js';
 import { rangesOf, type Sweep } from './sweeps.js';
 
 /** A job's state is the most steps seen in each strip, and then a word that any fault sets. */
@@ -27,12 +27,12 @@ export class MergedLane {
   #sized: Record<keyof Sized, DeviceBuffer> | undefined;
 
   constructor(
-    private readonly rig: Rig,
-    private readonly queue: Queue,
+    private readonly open: OpenDevice,
+    private readonly queue: CommandQueue,
     program: Program,
     private readonly tables: KernelArguments,
   ) {
-    const { context } = rig;
+    const { context } = open;
     const kernels = KERNELS.map((name) => [name, program.kernel(name)]);
     this.#kernels = Object.fromEntries(kernels);
     this.#fixed = {
@@ -58,9 +58,9 @@ export class MergedLane {
     if (held && names.every((name) => held[name].bytes >= needs[name])) return held;
     const grown = (name: keyof Sized): number => Math.max(needs[name], held?.[name].bytes ?? 0);
     const keep = grown('classes') + grown('windows') <= laneBytes;
-    this.rig.context.release(Object.values(held ?? {}));
+    this.open.context.release(Object.values(held ?? {}));
     this.#sized = undefined;
-    const buffers = names.map((name) => [name, this.rig.context.buffer(keep ? grown(name) : needs[name])]);
+    const buffers = names.map((name) => [name, this.open.context.buffer(keep ? grown(name) : needs[name])]);
     this.#sized = Object.fromEntries(buffers) as Record<keyof Sized, DeviceBuffer>;
     return this.#sized;
   }
@@ -70,7 +70,7 @@ export class MergedLane {
     const { queue } = this;
     const kernels = this.#kernels;
     const { shape, seedBits, mergedOdd, blockClasses, stripEntries, cells } = batching.layout;
-    const groupsFor = (threads: number): number => Math.ceil(threads / this.rig.settings.groupSize);
+    const groupsFor = (threads: number): number => Math.ceil(threads / this.open.settings.groupSize);
     const stripCount = sweep.strips.length;
     const values = {
       ...this.#fixed,

@@ -1,11 +1,11 @@
 // A batch's layout, as the tables that the kernels read. It is the same wherever the batch lies.
 import { limbsOf } from '../opencl/tallies.js';
-import { assignSlots, type Cell, planCells, type Shape, WINDOW_GAP } from './cells.js';
+import { assignSlots, type BatchShape, type Cell, planCells, WINDOW_GAP } from './cells.js';
 import { LISTS, type ListSettings, mostMergedOdd, planLists } from './lists.js';
 import { censusOf, MOST_SEED_BITS, type SeedCensus, seedsOf } from './seeds.js';
 
 export interface Layout {
-  shape: Shape;
+  shape: BatchShape;
   seedBits: number;
   mergedOdd: number;
   cells: Cell[];
@@ -20,7 +20,7 @@ const CELL_WORDS = 11;
 
 const censuses = new Map<number, SeedCensus>();
 
-export function layOut(shape: Shape, settings: ListSettings): Layout {
+export function layOut(shape: BatchShape, settings: ListSettings): Layout {
   const seedBits = Math.min(shape.blockBits, MOST_SEED_BITS);
   const census = censuses.get(seedBits) ?? censusOf(seedsOf(seedBits));
   censuses.set(seedBits, census);

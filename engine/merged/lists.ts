@@ -1,6 +1,6 @@
 // Sizes the lists that a block's classes are sorted into. A size is an estimate: a list that overflows is noticed.
-import type { Settings } from '../settings.js';
-import type { Cell, Shape } from './cells.js';
+import type { EngineSettings } from '../settings.js';
+import type { BatchShape, Cell } from './cells.js';
 import type { SeedCensus } from './seeds.js';
 
 /** 3^40 fits 64 bits. */
@@ -17,7 +17,7 @@ export interface List {
   twice: boolean;
 }
 
-export type ListSettings = Pick<Settings, 'listRoom' | 'twiceAbove'>;
+export type ListSettings = Pick<EngineSettings, 'listRoom' | 'twiceAbove'>;
 
 /** The most odd steps for which KEY_BITS low bits tell apart a tile's values. Added ones come to under 1.5^odd. */
 export function mostMergedOdd(stripBits: number, census: SeedCensus): number {
@@ -34,7 +34,12 @@ function spread(counts: readonly number[], halvings: number): number[] {
   return next;
 }
 
-export function planLists(shape: Shape, cells: readonly Cell[], census: SeedCensus, settings: ListSettings): List[] {
+export function planLists(
+  shape: BatchShape,
+  cells: readonly Cell[],
+  census: SeedCensus,
+  settings: ListSettings,
+): List[] {
   const seedBits = census.byOdd.length - 1;
   const seeds = spread(census.byOdd, shape.stripBits - seedBits).map(
     (count) => count * 2 ** (shape.blockBits - seedBits),

@@ -1,18 +1,18 @@
 // Drives kernels/merged/. docs/method.md explains the method.
 import { countOf, type Range } from '../../core/range.js';
-import { Backlog } from '../backlog.js';
 import { TABLE_BYTES } from '../limits.js';
+import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
 import { Program } from '../opencl/program.js';
-import type { Rig } from '../opencl/rig.js';
 import { MAX_STRIPS } from '../opencl/tallies.js';
-import { Pace } from '../pace.js';
+import { Backlog } from '../schedule/backlog.js';
+import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
+import { type Batching, fitBatch } from './batch-size.js';
 import { BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, SLOTS } from './cells.js';
 import { MergedLane, STATE_FAULTS } from './lane.js';
 import { KEY_BITS, LISTS } from './lists.js';
 import { Plans } from './plans.js';
 import { MOST_SEED_BITS, packedJumps, pageTables, SEED_JUMP_SIZE, TILE_BITS } from './seeds.js';
-import { type Batching, fitBatch } from './shape.js';
 import { MOST_PLANNED, planSweeps, rangesOf, type Sweep, type SweepRules } from './sweeps.js';
 
 const SOURCES = [
@@ -34,41 +34,43 @@ export class MergedPath {
   readonly #program: Program;
   readonly #lanes: MergedLane[];
   readonly #plans: Plans;
-  readonly #pace: Pace;
+  readonly #throughput: ThroughputEstimate;
   readonly #laneBytes: number;
 
-  constructor(private readonly rig: Rig) {
-    const { context, settings } = rig;
+  constructor(private readonly open: OpenDevice) {
+    const { context, settings } = open;
     const pages = pageTables(settings.jumpBits);
     const defines = {
       ...{ SLOTS, LISTS, KEY_BITS, TILE_BITS, SEED_JUMP_SIZE },
       ...{ BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, STATE_FAULTS },
-      NVIDIA: Number(rig.usage.vendorCode),
+      NVIDIA: Number(open.usage.vendorCode),
       PAGE_CLASSES: pages.classes.length / 4,
       JOBS: settings.jobs,
       JUMP_BITS: settings.jumpBits,
       QUEUE_SIZE: settings.queueSize,
     };
-    this.#program = new Program(rig, SOURCES, defines);
+    this.#program = new Program(open, SOURCES, defines);
     const tables = {
       jumpTable: context.buffer(packedJumps(settings.jumpBits)),
       pageClasses: context.buffer(pages.classes),
       pageMap: context.buffer(pages.map),
-      tail: rig.tail,
+      tail: open.tail,
     };
-    this.#lanes = rig.queues.map((queue) => new MergedLane(rig, queue, this.#program, tables));
-    this.#plans = new Plans(rig);
+    this.#lanes = open.queues.map((queue) => new MergedLane(open, queue, this.#program, tables));
+    this.#plans = new Plans(open);
     this.#plans.seeds(Math.min(settings.blockBits, MOST_SEED_BITS));
     const { kind, computeUnits, clockMHz } = context.found.device;
-    this.#pace = new Pace(FIRST_PACE[kind === 'gpu' ? 'gpu' : 'cpu'] * computeUnits * Math.max(clockMHz, 500) * 1000);
-    this.#laneBytes = (rig.limits.memoryBytes - TABLE_BYTES) / rig.queues.length;
+    this.#throughput = new ThroughputEstimate(
+      FIRST_PACE[kind === 'gpu' ? 'gpu' : 'cpu'] * computeUnits * Math.max(clockMHz, 500) * 1000,
+    );
+    this.#laneBytes = (open.limits.memoryBytes - TABLE_BYTES) / open.queues.length;
   }
 
   /** Where the direct path is faster, unless the caller wants this one for all that it can take. */
   #rules(always: boolean): SweepRules {
-    const { blockBits, jumpBits, windowDepth } = this.rig.settings;
+    const { blockBits, jumpBits, windowDepth } = this.open.settings;
     if (always) return { blockBits, leastNumbers: 1, leastStart: 1n };
-    const onCpu = this.rig.context.found.device.kind === 'cpu';
+    const onCpu = this.open.context.found.device.kind === 'cpu';
     // Below this, values would near 1 before they reach a window.
     const leastStart = 1n << BigInt(Math.ceil(2 * jumpBits + 1 + windowDepth + Math.log2(3)));
     return { blockBits, leastNumbers: onCpu ? 2 ** 21 : 2 ** 27, leastStart };
@@ -103,9 +105,9 @@ export class MergedPath {
   }
 
   #fit(sweep: Sweep): Batching | undefined {
-    const { context, launchMs, limits, settings } = this.rig;
+    const { context, launchMs, limits, settings } = this.open;
     const room = {
-      numbers: this.#pace.numbersIn(launchMs),
+      numbers: this.#throughput.numbersIn(launchMs),
       laneBytes: this.#laneBytes,
       allocationBytes: limits.allocationBytes,
       groups: GROUPS_PER_COMPUTE_UNIT * context.found.device.computeUnits,
@@ -117,7 +119,7 @@ export class MergedPath {
   #split(sweep: Sweep, { layout, strips }: Batching, jobMs: number, idleLanes: number): Sweep[] {
     const batch = 2 ** layout.shape.batchBits;
     // Lanes fill each other's gaps, so they are to end together: a power of two divides a unit evenly.
-    const inTime = 2 ** Math.floor(Math.log2(Math.max(1, this.#pace.numbersIn(jobMs) / (batch * strips))));
+    const inTime = 2 ** Math.floor(Math.log2(Math.max(1, this.#throughput.numbersIn(jobMs) / (batch * strips))));
     const batches = Math.min(inTime, MOST_BATCHES, Math.ceil((sweep.to - sweep.from) / batch / idleLanes));
     const to = Math.min(sweep.from + batches * batch, sweep.to);
     const now = { ...sweep, strips: sweep.strips.slice(0, strips) };
@@ -130,13 +132,13 @@ export class MergedPath {
   }
 
   #launch(lane: MergedLane, sweep: Sweep, batching: Batching, direct: Backlog): Job {
-    const { usage, launchMs } = this.rig;
+    const { usage, launchMs } = this.open;
     const work = { numbers: sweep.strips.length * (sweep.to - sweep.from), kind: batching.layout };
     lane.launch(sweep, batching, this.#plans.planOf(batching.layout), this.#laneBytes);
     return {
-      forecast: this.#pace.forecast(work),
+      forecast: this.#throughput.forecast(work),
       collect: (ms) => {
-        this.#pace.observe(work, ms, Math.min(launchMs, TELLING_MS));
+        this.#throughput.observe(work, ms, Math.min(launchMs, TELLING_MS));
         const pieces = lane.collect(sweep);
         if (pieces) usage.numbers.merged += countOf(pieces);
         else {

@@ -1,7 +1,7 @@
 // Keeps the layouts in recent use, and their tables on the device.
 import type { DeviceBuffer } from '../opencl/context.js';
-import type { Rig } from '../opencl/rig.js';
-import type { Shape } from './cells.js';
+import type { OpenDevice } from '../opencl/open-device.js';
+import type { BatchShape } from './cells.js';
 import { cellTable, deepWindows, type Layout, layOut, type ShallowChunks, shallowChunks } from './layout.js';
 import { inWholeTiles, seedJumps, seedsOf, tilesOf } from './seeds.js';
 
@@ -36,23 +36,23 @@ export class Plans {
   readonly #plans = new Map<Layout, Plan>();
   readonly #seeds = new Map<number, DeviceBuffer>();
 
-  constructor(private readonly rig: Rig) {}
+  constructor(private readonly open: OpenDevice) {}
 
-  readonly layOut = (shape: Shape): Layout =>
-    recent(this.#layouts, JSON.stringify(shape), KEPT_LAYOUTS, () => layOut(shape, this.rig.settings));
+  readonly layOut = (shape: BatchShape): Layout =>
+    recent(this.#layouts, JSON.stringify(shape), KEPT_LAYOUTS, () => layOut(shape, this.open.settings));
 
   seeds(bits: number): DeviceBuffer {
-    return recent(this.#seeds, bits, Infinity, () => this.rig.context.buffer(inWholeTiles(seedsOf(bits))));
+    return recent(this.#seeds, bits, Infinity, () => this.open.context.buffer(inWholeTiles(seedsOf(bits))));
   }
 
   /** OpenCL keeps a released buffer for the launches that still use it. */
   planOf(layout: Layout): Plan {
-    const drop = (plan: Plan): void => this.rig.context.release(Object.values(plan.tables));
+    const drop = (plan: Plan): void => this.open.context.release(Object.values(plan.tables));
     return recent(this.#plans, layout, KEPT_PLANS, () => this.#upload(layout), drop);
   }
 
   #upload(layout: Layout): Plan {
-    const { context, settings } = this.rig;
+    const { context, settings } = this.open;
     const cells = cellTable(layout.cells);
     const deep = deepWindows(layout.cells);
     const chunks = shallowChunks(layout, context.found.device.computeUnits / 4, settings.chunkPages);

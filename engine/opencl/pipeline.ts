@@ -1,9 +1,9 @@
 // Keeps a device fed: a job on each lane, polled between sleeps.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Piece } from '../../core/tally.js';
-import type { Forecast } from '../pace.js';
-import type { Throttle } from '../throttle.js';
-import type { Queue } from './queue.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { Throttle } from '../schedule/throttle.js';
+import type { Forecast } from '../schedule/throughput-estimate.js';
+import type { CommandQueue } from './command-queue.js';
 
 /** While the host reads one lane's tallies and gives it new work, the other keeps the device busy. */
 export const LANES = 2;
@@ -28,7 +28,7 @@ export function napMs(dueInMs: number, sure: boolean): number {
 /** Runs the sources dry, the earlier ones first. However it ends, the queues are done by then. */
 export async function* runJobs(
   sources: readonly JobSource[],
-  queues: readonly Queue[],
+  queues: readonly CommandQueue[],
   throttle: Throttle,
   signal?: AbortSignal,
 ): AsyncGenerator<Piece[]> {

@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../core/failure.js';
-import { readSealed, writeSealed } from '../sealed.js';
-import { TAIL_BITS } from '../tables.js';
+import { readChecksummed, writeChecksummed } from '../checksummed-file.js';
+import { TAIL_BITS } from '../tail.js';
 import { addressOf, CL, call, create, type Handle, infoNumber, infoText, OpenClError } from './api.js';
 import type { Context } from './context.js';
 import { Kernel } from './kernel.js';
-import type { Rig } from './rig.js';
+import type { OpenDevice } from './open-device.js';
 import { OFFSET_BITS } from './tallies.js';
 
 const PACKAGE_KERNELS = fileURLToPath(new URL('../../../kernels', import.meta.url));
@@ -56,12 +56,12 @@ function buildCached(
     .digest('hex');
   const path = dataDirectory && join(dataDirectory, 'programs', `${key.slice(0, 32)}.bin`);
 
-  const binary = path && readSealed(path);
+  const binary = path && readChecksummed(path);
   const cached = binary?.length ? fromBinary(context, binary as Buffer, flags) : undefined;
   if (cached) return cached;
   const program = build(context, create('clCreateProgramWithSource', context.handle, 1, [source], null), flags);
   try {
-    if (path) writeSealed(path, binaryOf(program));
+    if (path) writeChecksummed(path, binaryOf(program));
   } catch {
     // A full or read-only disk costs only the time to compile again.
   }
@@ -75,23 +75,23 @@ export class Program {
   readonly #kernels: Kernel[] = [];
 
   constructor(
-    private readonly rig: Rig,
+    private readonly open: OpenDevice,
     files: readonly string[],
     defines: Record<string, number>,
   ) {
-    const { kernelDirectory = PACKAGE_KERNELS, dataDirectory } = rig.options;
+    const { kernelDirectory = PACKAGE_KERNELS, dataDirectory } = open.options;
     this.#source = files.map((file) => `#line 1 "${file}"\n${readFileSync(join(kernelDirectory, file))}`).join('\n');
     const shared = {
-      GROUP: rig.settings.groupSize,
-      DEVICE_STEP_LIMIT: rig.settings.deviceStepLimit,
+      GROUP: open.settings.groupSize,
+      DEVICE_STEP_LIMIT: open.settings.deviceStepLimit,
       OFFSET_BITS,
       TAIL_BITS,
     };
-    this.#handle = buildCached(rig.context, this.#source, { ...shared, ...defines }, dataDirectory);
+    this.#handle = buildCached(open.context, this.#source, { ...shared, ...defines }, dataDirectory);
   }
 
   kernel(name: string): Kernel {
-    const { context, limits, settings } = this.rig;
+    const { context, limits, settings } = this.open;
     const kernel = new Kernel(this.#handle, this.#source, name, settings.groupSize);
     this.#kernels.push(kernel);
     const bytes = infoNumber('clGetKernelWorkGroupInfo', kernel.handle, context.found.handle, CL.KERNEL_LOCAL_MEM_SIZE);

@@ -1,7 +1,8 @@
 // The host's side of kernels/tally.h.
 import { Failure } from '../../core/failure.js';
 import { contains, type Range } from '../../core/range.js';
-import type { Piece, Tally } from '../../core/tally.js';
+import type { Tally } from '../../core/tally/full.js';
+import type { Piece } from '../../core/tally/pieces.js';
 
 export const OFFSET_BITS = 48;
 export const TALLY_BYTES = 16;

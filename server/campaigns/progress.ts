@@ -3,7 +3,7 @@ import { START_LIMIT } from '../../core/numbers.js';
 import type { AdminCampaign, Campaign } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
-import { tallyJson } from '../../core/tally.js';
+import { fullCount } from '../../core/tally/full.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { afterId } from '../database/ids.js';
 import { found } from '../errors.js';
@@ -60,7 +60,7 @@ function describe(row: ProgressRow): Progress {
     state: paused ? 'paused' : finished ? 'done' : 'running',
     frontier: String(row.frontier),
     validatedNumbers: String(row.validatedNumbers),
-    tally: tally && tallyJson(tally),
+    tally: tally && fullCount.toJson(tally),
     miniSize: String(row.miniSize),
     createdAt: row.createdAt.toISOString(),
   };

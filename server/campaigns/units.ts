@@ -2,7 +2,7 @@
 import { type Page, toPage } from '../../core/protocol/paging.js';
 import type { UnitQuery, UnitReply, UnitState } from '../../core/protocol/results.js';
 import { follow } from '../../core/reference.js';
-import { tallyJson } from '../../core/tally.js';
+import { fullCount } from '../../core/tally/full.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
@@ -33,7 +33,7 @@ async function showUnits(sql: Queries, rest: Fragment): Promise<UnitReply[]> {
       ...row,
       start: String(row.start),
       count: String(row.count),
-      tally: tally && tallyJson(tally),
+      tally: tally && fullCount.toJson(tally),
       validatedAt: row.validatedAt?.toISOString() ?? null,
     };
   });

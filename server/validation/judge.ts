@@ -2,7 +2,7 @@
 // wants another task.
 import { MAX_VOTES } from '../../core/protocol/campaigns.js';
 import type { UnitState } from '../../core/protocol/results.js';
-import { addTallies, differingFields, type Tally } from '../../core/tally.js';
+import { fullCount, type Tally } from '../../core/tally/full.js';
 import { hasFailed, type Need, offerOf } from './needs.js';
 import { type Count, countVotes, overturnedIn, type Vote } from './settle.js';
 import { type Fault, numbersIn, segmentsOf, type Task, type Unit } from './unit.js';
@@ -28,7 +28,7 @@ function countSegments(unit: Unit, voting: readonly Task[]): Count[] {
 
 function faultOf(task: Task, counts: readonly Count[]): Fault | null {
   for (const [segment, tally] of task.votes ?? []) {
-    const [field] = differingFields(tally, counts[segment]?.tally ?? tally);
+    const [field] = fullCount.differingFields(tally, counts[segment]?.tally ?? tally);
     if (field) return { segment, field, message: `Its ${field} for segment ${segment} differs from the quorum's.` };
   }
   return null;
@@ -116,7 +116,7 @@ export function judge(unit: Unit): Verdict {
   const voting = unit.tasks.filter((task) => task.votes).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0));
   const counts = countSegments(unit, voting);
   const state = stateOf(unit, counts);
-  const tally = state === 'validated' ? counts.map((count) => count.tally as Tally).reduce(addTallies) : null;
+  const tally = state === 'validated' ? counts.map((count) => count.tally as Tally).reduce(fullCount.add) : null;
   const tasks = judgeTasks(unit, voting, counts);
   const needs = needsOf(unit, state, counts);
   return {

@@ -1,7 +1,7 @@
 // Reads units with their tasks. Whoever changes a task holds its unit's lock, and reads the tasks in a later statement
 // than the one that took the lock: only that statement's snapshot has what the last holder wrote.
 import type { UnitState } from '../../core/protocol/results.js';
-import type { Tally } from '../../core/tally.js';
+import type { Tally } from '../../core/tally/full.js';
 import type { Fragment, Queries, Query } from '../database/connect.js';
 import { fromMask, segmentSizeOf, type Task, type Unit } from './unit.js';
 import { unpackVotes } from './votes.js';

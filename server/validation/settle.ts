@@ -1,5 +1,5 @@
 // Counts the votes on one segment.
-import { differingFields, type Tally } from '../../core/tally.js';
+import { fullCount, type Tally } from '../../core/tally/full.js';
 import type { Task } from './unit.js';
 import { sameVoter } from './voters.js';
 
@@ -20,7 +20,7 @@ export interface Count {
   lacking: number;
 }
 
-export const agree = (a: Tally, b: Tally): boolean => differingFields(a, b).length === 0;
+export const agree = (a: Tally, b: Tally): boolean => fullCount.differingFields(a, b).length === 0;
 
 const isCheck = (vote: Vote): boolean => vote.task.isCheck;
 

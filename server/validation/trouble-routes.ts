@@ -3,7 +3,7 @@ import { idParams } from '../../core/protocol/names.js';
 import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
 import { adminUnitReply, type Setup } from '../../core/protocol/results.js';
 import { endlessStart, invalidRatesQuery, invalidRatesReply } from '../../core/protocol/validation.js';
-import { tallyJson } from '../../core/tally.js';
+import { fullCount } from '../../core/tally/full.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import { readUnit, setupJson } from '../campaigns/units.js';
 import type { Feature } from '../context.js';
@@ -41,7 +41,7 @@ export const troubleRoutes: Feature = (app, { sql }) => {
       const unit = found((await loadUnits(sql, sql`u.id = ${shown.id}`))[0], 'unit', params.id);
       const tasks = unit.tasks.map((task) => ({
         ...describeTask(unit, task),
-        votes: [...(task.votes ?? [])].map(([index, tally]) => ({ index, ...tallyJson(tally) })),
+        votes: [...(task.votes ?? [])].map(([index, tally]) => ({ index, ...fullCount.toJson(tally) })),
       }));
       return { ...shown, waiting: waitOf(unit), auditSegments: [...unit.auditSegments], tasks };
     },

@@ -2,7 +2,7 @@
 import type { UnitState } from '../../core/protocol/results.js';
 import type { TaskState, UnitSize } from '../../core/protocol/work.js';
 import { type Range, SEGMENTS_PER_UNIT, segmentOf } from '../../core/range.js';
-import type { Tally } from '../../core/tally.js';
+import type { Tally } from '../../core/tally/full.js';
 import type { Voter } from './voters.js';
 import type { Votes } from './votes.js';
 

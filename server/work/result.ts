@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { InputError } from '../../core/failure.js';
 import type { Result } from '../../core/protocol/work.js';
 import { contains, segmentOf } from '../../core/range.js';
+import { fullCount } from '../../core/tally/full.js';
 import { judge } from '../validation/judge.js';
 import { cancelled } from '../validation/rule.js';
 import { screen } from '../validation/screen.js';
@@ -18,7 +19,7 @@ export function votesOf({ segments }: Result): Votes {
 
 export function digestOf(votes: Votes): string {
   let text = '';
-  for (const [index, tally] of votes) text += `${index} ${tally.maxSteps} ${tally.maxStart} ${tally.totalSteps}\n`;
+  for (const [index, tally] of votes) text += `${index} ${fullCount.digestLine(tally)}\n`;
   return String(hash('sha256', text, 'buffer').readBigInt64BE());
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import t from 'tap';
-import { referenceTally } from '../../dist/core/reference.js';
+import { fullCount } from '../../dist/core/tally/full.js';
 import { scratch } from '../support/cli.js';
 import { brokenKernels } from '../support/engine.js';
 
@@ -45,7 +45,7 @@ t.test('every kernel runs with no race and no access out of bounds', needs, asyn
     'reduce',
     'walk_classes',
   ]);
-  t.strictSame([totalSteps, redone], [String(referenceTally(range).totalSteps), 0]);
+  t.strictSame([totalSteps, redone], [String(fullCount.reference(range).totalSteps), 0]);
 });
 
 t.test('the same check finds a missing barrier', needs, async (t) => {

@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { joinPieces } from '../../dist/core/tally.js';
+import { fullCount } from '../../dist/core/tally/full.js';
+import { joinPieces } from '../../dist/core/tally/pieces.js';
+import { checkKnown } from '../../dist/engine/calibrate/known-answers.js';
+import { tune } from '../../dist/engine/calibrate/tune.js';
+import { writeChecksummed } from '../../dist/engine/checksummed-file.js';
 import { countRange } from '../../dist/engine/count.js';
 import { chooseDevices } from '../../dist/engine/devices.js';
-import { checkKnown } from '../../dist/engine/known.js';
-import { writeSealed } from '../../dist/engine/sealed.js';
-import { tune } from '../../dist/engine/tune.js';
-import { tunedPath, writeTuned } from '../../dist/engine/tuned.js';
+import { tunedPath, writeTuned } from '../../dist/engine/tuned-settings.js';
 import { scratch } from '../support/cli.js';
 import { brokenKernels, cpuEngine, needsOpenCl, openClDevice, rangeRow, testEngine } from '../support/engine.js';
 
@@ -29,7 +30,7 @@ for (const [name, needs, device] of [
       }
     };
     await t.rejects(scan(), /enough/);
-    const [first] = joinPieces(pieces);
+    const [first] = joinPieces(fullCount, pieces);
     t.strictSame(await countRange(engine, first), first.tally);
     t.strictSame(await countRange(engine, small), small.tally);
   });
@@ -64,7 +65,7 @@ t.test('compiled programs are kept, and made again when damaged or refused by th
 
   const damaged = readFileSync(files[0]).fill(0, 100, 200);
   writeFileSync(files[0], damaged);
-  writeSealed(files[1], Buffer.from('what another driver wrote'));
+  writeChecksummed(files[1], Buffer.from('what another driver wrote'));
   await works('with a damaged and a foreign program');
   t.notOk(readFileSync(files[0]).equals(damaged));
   t.ok(statSync(files[1]).size > 1000);
@@ -84,7 +85,7 @@ t.test('tuned settings apply to their own driver, and a damaged or newer file is
   const path = tunedPath(dataDirectory, openClDevice);
   writeFileSync(path, readFileSync(path, 'latin1').replace(':9}', ':8}'), 'latin1');
   t.equal(await depth(), 7.5);
-  writeSealed(path, Buffer.from('{"format":2,"settings":{"windowDepth":9}}'));
+  writeChecksummed(path, Buffer.from('{"format":2,"settings":{"windowDepth":9}}'));
   t.equal(await depth(), 7.5);
 });
 

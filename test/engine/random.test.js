@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { referenceTally } from '../../dist/core/reference.js';
+import { fullCount } from '../../dist/core/tally/full.js';
 import { countRange, countRanges } from '../../dist/engine/count.js';
 import { cpuEngine, needsOpenCl, testEngine } from '../support/engine.js';
 
@@ -18,7 +18,7 @@ const evenly = (arbitrary, numRuns, offset = 0) =>
 
 const ofEveryLength = Array.from({ length: 128 }, (_, i) => evenly(rangeAt(i + 1, 300), 1, i)[0]).map((range) => ({
   range,
-  tally: referenceTally(range),
+  tally: fullCount.reference(range),
 }));
 
 t.test('both paths agree with the reference from starts of every bit length', needsOpenCl, async (t) => {
@@ -86,7 +86,7 @@ t.test('the strips of a task are counted together, also from a checkpoint, and k
   }));
   const pieces = await countRanges(engine, ranges, { path: 'merged' });
   t.strictSame(pieces, await countRanges(engine, ranges, { path: 'direct' }));
-  t.strictSame(pieces[63].tally, referenceTally(ranges[63]));
+  t.strictSame(pieces[63].tally, fullCount.reference(ranges[63]));
 });
 
 async function fillsByPages(t, settings) {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import t from 'tap';
+import { CommandQueue } from '../../dist/engine/opencl/command-queue.js';
 import { Context } from '../../dist/engine/opencl/context.js';
 import { discover } from '../../dist/engine/opencl/discover.js';
 import { Program } from '../../dist/engine/opencl/program.js';
-import { Queue } from '../../dist/engine/opencl/queue.js';
 import { readTally } from '../../dist/engine/opencl/tallies.js';
 import { DEFAULT_SETTINGS } from '../../dist/engine/settings.js';
 import { needsOpenCl, openClDevice } from '../support/engine.js';
@@ -31,9 +31,9 @@ for (const groupSize of [64, 100, 256]) {
     needsOpenCl,
     async (t) => {
       const context = new Context(discover()[openClDevice.index], 1 << 20);
-      const rig = { context, options: {}, limits: openClDevice.limits, settings: { ...DEFAULT_SETTINGS, groupSize } };
-      const reduce = new Program(rig, ['tally.h', 'reduce.cl'], {}).kernel('reduce');
-      const queue = new Queue(context);
+      const open = { context, options: {}, limits: openClDevice.limits, settings: { ...DEFAULT_SETTINGS, groupSize } };
+      const reduce = new Program(open, ['tally.h', 'reduce.cl'], {}).kernel('reduce');
+      const queue = new CommandQueue(context);
       for (const each of [1, 2, 7, 63, 64, 65, 100, 257, 1009]) {
         const all = fc.sample(partial, { seed: each, numRuns: STRIPS * each, unbiased: true });
         const words = all.flatMap(({ steps, offset, total }) => [

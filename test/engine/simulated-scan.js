@@ -1,7 +1,7 @@
 // Counts one range on the first OpenCL device, with settings that reach every kernel on few numbers.
 import { countRanges } from '../../dist/engine/count.js';
 import { discover } from '../../dist/engine/opencl/discover.js';
-import { openOpenCl } from '../../dist/engine/opencl/engine.js';
+import { openOpenCl } from '../../dist/engine/opencl-engine.js';
 
 const [start, count, path, kernelDirectory] = process.argv.slice(2);
 const [{ handle, device }] = discover();

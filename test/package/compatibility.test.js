@@ -6,7 +6,7 @@ import { brotliDecompressSync } from 'node:zlib';
 import t from 'tap';
 import { readConfig } from '../../dist/cli/worker-config.js';
 import { VERSION } from '../../dist/core/version.js';
-import { readTuned } from '../../dist/engine/tuned.js';
+import { readTuned } from '../../dist/engine/tuned-settings.js';
 import { run } from '../deploy/page.js';
 import { scratch } from '../support/cli.js';
 import { createEmptyPostgres, needsPostgres } from '../support/database.js';

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { VERSION } from '../../dist/core/version.js';
-import { writeTuned } from '../../dist/engine/tuned.js';
+import { writeTuned } from '../../dist/engine/tuned-settings.js';
 import { moveDatabase } from '../../dist/server/database/move.js';
 import { HostFolder } from '../../dist/worker/host-folder.js';
 import { run } from '../deploy/page.js';

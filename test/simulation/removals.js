@@ -2,7 +2,7 @@
 
 /** By name: the file, and what is replaced in it. */
 export const REMOVALS = {
-  totals: [['core/tally.js', "['maxSteps', 'maxStart', 'totalSteps']", "['maxSteps', 'maxStart']"]],
+  totals: [['core/tally/kind.js', '!same(a[field], b[field])', "field !== 'totalSteps' && $&"]],
   'one-vote': [
     ['server/validation/voters.js', 'export function sameVoter(a, b) {', '$& return false;'],
     ['server/validation/voters.js', /export function barringMarks\(.*\) \{/, '$& return [];'],

@@ -7,7 +7,7 @@ import { validateRange } from '../../dist/cli/local-run.js';
 import { sentenceLog } from '../../dist/cli/worker-display.js';
 import { planFor } from '../../dist/cli/worker-settings.js';
 import { StepLimitError } from '../../dist/core/reference.js';
-import { openEngine } from '../../dist/engine/process.js';
+import { openEngine } from '../../dist/engine/process/device-process.js';
 import { Client } from '../../dist/worker/http.js';
 import { TIMING } from '../../dist/worker/pacing.js';
 import { Runner } from '../../dist/worker/runner.js';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
-import { referenceTally } from '../../dist/core/reference.js';
+import { fullCount } from '../../dist/core/tally/full.js';
 import { HostFolder } from '../../dist/worker/host-folder.js';
 import { deviceIdOf } from '../../dist/worker/identity.js';
 import { askedPause, backOff, TIMING, tasksWanted } from '../../dist/worker/pacing.js';
@@ -24,7 +24,7 @@ const assignment = {
 };
 const piece = (offset, count) => {
   const range = { start: BASE + BigInt(offset), count: BigInt(count) };
-  return { ...range, tally: referenceTally(range) };
+  return { ...range, tally: fullCount.reference(range) };
 };
 
 t.test('pieces in any order leave exactly the rest, and add up to the segments', async (t) => {

@@ -1,7 +1,7 @@
 // Sizes a batch for a sweep: as large as the time for one launch, and the memory, allow.
 import { bitLength } from '../../core/numbers.js';
-import type { Settings } from '../settings.js';
-import type { Shape } from './cells.js';
+import type { EngineSettings } from '../settings.js';
+import type { BatchShape } from './cells.js';
 import type { Layout } from './layout.js';
 import { MOST_BITS_PAST_SEED } from './seeds.js';
 import type { Sweep } from './sweeps.js';
@@ -29,7 +29,7 @@ export interface Batching {
   strips: number;
 }
 
-export const blocksOf = ({ batchBits, blockBits }: Shape): number => 2 ** (batchBits - blockBits);
+export const blocksOf = ({ batchBits, blockBits }: BatchShape): number => 2 ** (batchBits - blockBits);
 
 /** The two buffers that grow with a batch. */
 export const bytesFor = ({ layout, strips }: Batching): { classes: number; windows: number } => ({
@@ -37,7 +37,7 @@ export const bytesFor = ({ layout, strips }: Batching): { classes: number; windo
   windows: 2 * layout.stripEntries * strips,
 });
 
-function shapeFor(sweep: Sweep, batchBits: number, strips: number, room: Room, settings: Settings): Shape {
+function shapeFor(sweep: Sweep, batchBits: number, strips: number, room: Room, settings: EngineSettings): BatchShape {
   const roundBits = 2 * settings.jumpBits;
   const filling = batchBits - Math.ceil(Math.log2(Math.max(room.groups / strips, 1)));
   const leastBlockBits = Math.max(sweep.stripBits - MOST_BITS_PAST_SEED, GOOD_BLOCK_BITS);
@@ -67,8 +67,8 @@ function shapeFor(sweep: Sweep, batchBits: number, strips: number, room: Room, s
 export function fitBatch(
   sweep: Sweep,
   room: Room,
-  settings: Settings,
-  layOut: (shape: Shape) => Layout,
+  settings: EngineSettings,
+  layOut: (shape: BatchShape) => Layout,
 ): Batching | undefined {
   const leastBits = Math.max(
     sweep.stripBits - MOST_BITS_PAST_SEED,

@@ -1,9 +1,10 @@
 // Answers that a device must reproduce before it is believed. They are compared with, and never given as, a result.
-import { Failure } from '../core/failure.js';
-import { differingFields, type Piece } from '../core/tally.js';
-import { countRange } from './count.js';
-import type { Engine, Path } from './engine.js';
-import { MEASURE_START } from './measure.js';
+import { Failure } from '../../core/failure.js';
+import { fullCount } from '../../core/tally/full.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import { countRange } from '../count.js';
+import type { Engine, Path } from '../engine.js';
+import { MEASURE_START } from './measure-speed.js';
 
 const known = (start: bigint, count: bigint, maxSteps: number, maxStart: bigint, totalSteps: bigint): Piece => ({
   start,
@@ -48,7 +49,7 @@ const LONG_WINDOWS_RUN = KNOWN_RUNS.find(({ count }) => count === 2n ** 28n) as 
 /** Counts a range, and throws unless the tally is the known one. */
 export async function checkPiece(engine: Engine, piece: Piece, path: Path, signal?: AbortSignal): Promise<void> {
   const tally = await countRange(engine, piece, { path, signal });
-  const [field] = differingFields(tally, piece.tally);
+  const [field] = fullCount.differingFields(tally, piece.tally);
   if (!field) return;
   throw new Failure(
     `The ${path} path gave ${field} ${tally[field]} for ${piece.count} numbers from ${piece.start}, where ${piece.tally[field]} is right.`,

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { napMs } from '../../dist/engine/opencl/pipeline.js';
-import { Pace } from '../../dist/engine/pace.js';
+import { ThroughputEstimate } from '../../dist/engine/schedule/throughput-estimate.js';
 
 /** Waits for one job on a clock of its own, as the pipeline does. */
 function wait(pace, numbers, trueMs, kind) {
@@ -21,20 +21,20 @@ function work(pace, numbersPerMs, jobs) {
 }
 
 t.test('a steady device is looked at seldom, and never waits long for its next job', async (t) => {
-  const { looks, lateMs } = work(new Pace(1e7), 2e9, 10);
+  const { looks, lateMs } = work(new ThroughputEstimate(1e7), 2e9, 10);
   t.ok(looks <= 8, `${looks} looks`);
   t.ok(lateMs <= 2, `${lateMs} ms late`);
 });
 
 t.test('a steady device that is given faster work does not wait long either', async (t) => {
-  const pace = new Pace(2e9);
+  const pace = new ThroughputEstimate(2e9);
   work(pace, 2e9, 3);
   const { lateMs } = wait(pace, 8e11, 320, { another: 'layout' });
   t.ok(lateMs <= 10, `${lateMs} ms late`);
 });
 
 t.test('the pace follows a device that another program slows down, and then leaves alone', async (t) => {
-  const pace = new Pace(2e9);
+  const pace = new ThroughputEstimate(2e9);
   for (const numbersPerMs of [2e9, 1e8, 2e9]) {
     work(pace, numbersPerMs, 6);
     const ratio = pace.numbersIn(1) / numbersPerMs;
@@ -43,7 +43,7 @@ t.test('the pace follows a device that another program slows down, and then leav
 });
 
 t.test('a tiny job, which is all overhead, does not slow the pace', async (t) => {
-  const pace = new Pace(2e9);
+  const pace = new ThroughputEstimate(2e9);
   wait(pace, 1024, 3);
   t.equal(pace.numbersIn(1), 2e9);
 });

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readChecksummed, writeChecksummed } from './checksummed-file.js';
 import type { Device } from './engine.js';
-import { readSealed, writeSealed } from './sealed.js';
 
 /** What may be tuned, and within which bounds. A release whose kernels change the meaning takes a new `format`. */
 const tunedFile = z.object({
@@ -32,10 +32,10 @@ export function tunedPath(dataDirectory: string, { platform, name, driver }: Dev
 
 /** No settings, if the file is missing, damaged or of another format. */
 export function readTuned(dataDirectory: string | undefined, device: Device): Tuned {
-  const content = dataDirectory && readSealed(tunedPath(dataDirectory, device));
+  const content = dataDirectory && readChecksummed(tunedPath(dataDirectory, device));
   return (content && tunedFile.safeParse(JSON.parse(content.toString())).data?.settings) || {};
 }
 
 export function writeTuned(dataDirectory: string, device: Device, settings: Tuned): void {
-  writeSealed(tunedPath(dataDirectory, device), Buffer.from(JSON.stringify({ format: 1, settings })));
+  writeChecksummed(tunedPath(dataDirectory, device), Buffer.from(JSON.stringify({ format: 1, settings })));
 }

@@ -1,5 +1,5 @@
-import { countRanges } from './count.js';
-import type { Engine, Path } from './engine.js';
+import { countRanges } from '../count.js';
+import type { Engine, Path } from '../engine.js';
 
 export const MEASURE_START = 1n << 71n;
 

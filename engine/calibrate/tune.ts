@@ -1,12 +1,12 @@
 // Searches for a device's fastest settings, one setting at a time.
-import { Failure } from '../core/failure.js';
-import type { Piece } from '../core/tally.js';
-import type { Device, Engine, EngineOptions, Path } from './engine.js';
-import { checkKnown } from './known.js';
-import { withOpenEngine } from './process.js';
-import type { Settings } from './settings.js';
-import { timeLongestRun, timeRun } from './timing.js';
-import type { Tuned } from './tuned.js';
+import { Failure } from '../../core/failure.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { Device, Engine, EngineOptions, Path } from '../engine.js';
+import { withOpenEngine } from '../process/device-process.js';
+import type { EngineSettings } from '../settings.js';
+import type { Tuned } from '../tuned-settings.js';
+import { checkKnown } from './known-answers.js';
+import { timeLongestRun, timeRun } from './time-known-run.js';
 
 /** In the order of what they usually gain. */
 const CHOICES: [name: keyof Tuned, path: Path, values: number[]][] = [
@@ -41,7 +41,8 @@ export interface Tuning {
   complete: boolean;
 }
 
-const tunable = (settings: Settings): Tuned => Object.fromEntries(CHOICES.map(([name]) => [name, settings[name]]));
+const tunable = (settings: EngineSettings): Tuned =>
+  Object.fromEntries(CHOICES.map(([name]) => [name, settings[name]]));
 
 async function checkedSpeed(engine: Engine, run: Piece, path: Path, signal?: AbortSignal): Promise<number> {
   for (const checked of ['merged', 'direct'] as const) await checkKnown(engine, checked, signal);
@@ -66,7 +67,7 @@ export async function tune(
       const runs = { merged: await longest('merged'), direct: await longest('direct') };
       const speed = (path: Path): Promise<number> => checkedSpeed(engine, runs[path], path);
       const before = { merged: await speed('merged'), direct: await speed('direct') };
-      return { runs, before, defaults: tunable((await engine.usage()).settings as Settings) };
+      return { runs, before, defaults: tunable((await engine.usage()).settings as EngineSettings) };
     },
   );
   const tuning: Tuning = { settings: defaults, before, after: { ...before }, trials: [], complete: true };

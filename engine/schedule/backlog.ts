@@ -1,5 +1,5 @@
-import { lesser } from '../core/numbers.js';
-import type { Range } from '../core/range.js';
+import { lesser } from '../../core/numbers.js';
+import type { Range } from '../../core/range.js';
 
 /** Ranges that wait to be counted one start at a time. */
 export class Backlog {

@@ -1,23 +1,24 @@
-import type { Range } from '../../core/range.js';
-import type { Piece } from '../../core/tally.js';
-import { Backlog } from '../backlog.js';
-import { DirectPath } from '../direct/path.js';
-import type { Engine, EngineOptions, ScanOptions, Usage } from '../engine.js';
-import { gather } from '../gather.js';
-import { LEAST_LIMITS, type Limits, limitsFor } from '../limits.js';
-import { MEASURE_START } from '../measure.js';
-import { MergedPath } from '../merged/path.js';
-import { fitSettings } from '../settings.js';
-import { TAIL_BITS, tailSteps } from '../tables.js';
-import { Throttle } from '../throttle.js';
-import { readTuned } from '../tuned.js';
-import { noUsage } from '../usage.js';
-import { CL, OpenClError } from './api.js';
-import { Context } from './context.js';
-import { type FoundDevice, hasNvidiaWarps } from './discover.js';
-import { LANES, runJobs } from './pipeline.js';
-import { Queue } from './queue.js';
-import type { Rig } from './rig.js';
+import type { Range } from '../core/range.js';
+import { fullCount } from '../core/tally/full.js';
+import type { Piece } from '../core/tally/pieces.js';
+import { MEASURE_START } from './calibrate/measure-speed.js';
+import { DirectPath } from './direct/path.js';
+import type { Engine, EngineOptions, ScanOptions, Usage } from './engine.js';
+import { LEAST_LIMITS, type Limits, limitsFor } from './limits.js';
+import { MergedPath } from './merged/path.js';
+import { CL, OpenClError } from './opencl/api.js';
+import { CommandQueue } from './opencl/command-queue.js';
+import { Context } from './opencl/context.js';
+import { type FoundDevice, hasNvidiaWarps } from './opencl/discover.js';
+import type { OpenDevice } from './opencl/open-device.js';
+import { LANES, runJobs } from './opencl/pipeline.js';
+import { Backlog } from './schedule/backlog.js';
+import { gather } from './schedule/gather.js';
+import { Throttle } from './schedule/throttle.js';
+import { fitSettings } from './settings.js';
+import { TAIL_BITS, tailSteps } from './tail.js';
+import { readTuned } from './tuned-settings.js';
+import { noUsage } from './usage.js';
 
 /** Windows resets a GPU whose launch takes 2 s. A CPU has no such limit, and needs long launches to be efficient. */
 const LAUNCH_MS = { gpu: 50, cpu: 1000 };
@@ -26,7 +27,7 @@ const JOB_MS = { long: 400, short: 60 };
 const WARM_UP_JOBS = 3;
 
 class OpenClEngine implements Engine {
-  readonly #rig: Rig;
+  readonly #open: OpenDevice;
   readonly #direct: DirectPath;
   readonly #merged: MergedPath;
   readonly #throttle: Throttle;
@@ -34,16 +35,16 @@ class OpenClEngine implements Engine {
   constructor(context: Context, options: EngineOptions, limits: Limits) {
     const { device } = context.found;
     const vendorCode = !options.portable && hasNvidiaWarps(context.found);
-    const settings = fitSettings(device, limits, vendorCode, {
+    const settings = fitSettings({ isCpu: device.kind === 'cpu', vendorCode }, limits, {
       ...readTuned(options.dataDirectory, device),
       ...options.settings,
     });
     const usage = { ...noUsage(), settings, vendorCode };
     // Kernels of two lanes overlap, so that a profile needs a single one.
     const profile = options.profile ? usage.profile : undefined;
-    this.#rig = {
+    this.#open = {
       context,
-      queues: Array.from({ length: profile ? 1 : LANES }, () => new Queue(context, profile)),
+      queues: Array.from({ length: profile ? 1 : LANES }, () => new CommandQueue(context, profile)),
       tail: context.buffer(tailSteps(TAIL_BITS)),
       options,
       limits,
@@ -52,8 +53,8 @@ class OpenClEngine implements Engine {
       launchMs: (device.kind === 'cpu' ? LAUNCH_MS.cpu : (options.launchMs ?? LAUNCH_MS.gpu)) / LANES,
       usage,
     };
-    this.#direct = new DirectPath(this.#rig);
-    this.#merged = new MergedPath(this.#rig);
+    this.#direct = new DirectPath(this.#open);
+    this.#merged = new MergedPath(this.#open);
     this.#throttle = new Throttle(options.throttle);
   }
 
@@ -62,7 +63,7 @@ class OpenClEngine implements Engine {
    * pace and take its memory. Every tally is dropped, and so is what the merged path gives back.
    */
   async warmUp(): Promise<void> {
-    const { usage, queues, context } = this.#rig;
+    const { usage, queues, context } = this.#open;
     const backlog = new Backlog();
     backlog.add([{ start: 1n, count: 1n }]);
     const count = context.found.device.kind === 'gpu' ? 1n << 40n : 64n;
@@ -81,18 +82,18 @@ class OpenClEngine implements Engine {
     const jobMs = this.#throttle.isOff ? JOB_MS.long : JOB_MS.short;
     if (path === 'direct') backlog.add(ranges);
     else sources.push(this.#merged.source(ranges, backlog, path === 'merged', jobMs));
-    return gather(ranges, runJobs(sources, this.#rig.queues, this.#throttle, signal));
+    return gather(fullCount, ranges, runJobs(sources, this.#open.queues, this.#throttle, signal));
   }
 
   async usage(): Promise<Usage> {
-    return structuredClone({ ...this.#rig.usage, memoryBytes: this.#rig.context.peakBytes });
+    return structuredClone({ ...this.#open.usage, memoryBytes: this.#open.context.peakBytes });
   }
 
   async close(): Promise<void> {
     this.#direct.close();
     this.#merged.close();
-    for (const queue of this.#rig.queues) queue.close();
-    this.#rig.context.close();
+    for (const queue of this.#open.queues) queue.close();
+    this.#open.context.close();
   }
 }
 

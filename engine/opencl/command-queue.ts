@@ -12,7 +12,7 @@ function addTimes(profile: Profile, kernel: string, event: Handle): void {
 }
 
 /** An in-order command queue: each launch sees all that the ones before it wrote. */
-export class Queue {
+export class CommandQueue {
   readonly #handle: Handle;
   #events: { kernel: string; event: Handle }[] = [];
   readonly #sizes = [new BigUint64Array(1), new BigUint64Array(1)] as const;

@@ -1,14 +1,16 @@
 // The process that a device runs in. It answers its parent's requests one at a time.
-import type { Range } from '../core/range.js';
-import type { Piece } from '../core/tally.js';
-import type { Device, Engine, EngineOptions, Path, Usage } from './engine.js';
-import { findDevices, openHere } from './open.js';
-import { type PackedError, packError } from './packed-error.js';
+
+import type { Range } from '../../core/range.js';
+import type { Kind, Tallies } from '../../core/tally/kinds.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { Device, Engine, EngineOptions, Path, Usage } from '../engine.js';
+import { type PackedError, packError } from '../packed-error.js';
+import { findDevices, openHere } from './open-in-process.js';
 
 export type Request =
   | { type: 'list' }
   | { type: 'open'; device: Device; options: EngineOptions }
-  | { type: 'scan'; ranges: readonly Range[]; path?: Path }
+  | { type: 'scan'; ranges: readonly Range[]; kind?: Kind; path?: Path }
   | { type: 'usage' };
 
 export interface Answers {
@@ -19,7 +21,7 @@ export interface Answers {
 }
 
 /** A request gets any number of `pieces`, and then one of the others. */
-export type Reply = { pieces: Piece[] } | { answer: Answers[keyof Answers] } | { error: PackedError };
+export type Reply = { pieces: Piece<Tallies[Kind]>[] } | { answer: Answers[keyof Answers] } | { error: PackedError };
 
 let engine: Engine | undefined;
 let stopScan = new AbortController();
@@ -32,9 +34,8 @@ async function answer(request: Request): Promise<Answers[keyof Answers]> {
   if (request.type === 'open') engine = await openHere(request.device, request.options);
   if (request.type === 'scan' && engine) {
     stopScan = new AbortController();
-    for await (const pieces of engine.scan(request.ranges, { path: request.path, signal: stopScan.signal })) {
-      reply({ pieces });
-    }
+    const { ranges, kind, path } = request;
+    for await (const pieces of engine.scan(ranges, { kind, path, signal: stopScan.signal })) reply({ pieces });
   }
   return undefined;
 }

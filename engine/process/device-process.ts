@@ -1,13 +1,15 @@
 // The parent's side of child.ts. A blocked driver call cannot be interrupted, but a process can be killed.
+
 import { type ChildProcess, fork } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../core/failure.js';
-import type { Range } from '../core/range.js';
-import type { Piece } from '../core/tally.js';
+import { Failure } from '../../core/failure.js';
+import type { Range } from '../../core/range.js';
+import type { Kind, Tallies } from '../../core/tally/kinds.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { Device, Engine, EngineOptions, ScanOptions, Usage } from '../engine.js';
+import { unpackError } from '../packed-error.js';
 import type { Answers, Reply, Request } from './child.js';
-import type { Device, Engine, EngineOptions, ScanOptions, Usage } from './engine.js';
-import { unpackError } from './packed-error.js';
 
 const KILL_WAIT_MS = 1000;
 
@@ -78,14 +80,17 @@ export class DeviceProcess implements Engine {
     return (reply as { answer: Answers[R['type']] }).answer;
   }
 
-  async *scan(ranges: readonly Range[], { path, signal }: ScanOptions = {}): AsyncGenerator<Piece[]> {
-    await this.#send({ type: 'scan', ranges, path }, signal);
+  async *scan<K extends Kind>(
+    ranges: readonly Range[],
+    { kind, path, signal }: ScanOptions<K> = {},
+  ): AsyncGenerator<Piece<Tallies[K]>[]> {
+    await this.#send({ type: 'scan', ranges, kind, path }, signal);
     try {
       for (;;) {
         const reply = await this.#next(signal);
         if ('error' in reply) throw unpackError(reply.error);
         if ('answer' in reply) return;
-        yield reply.pieces;
+        yield reply.pieces as Piece<Tallies[K]>[];
       }
     } finally {
       if (this.#owing) this.#child.send('stop', () => {});

@@ -18,7 +18,7 @@ export interface Forecast {
 }
 
 /** Learns how fast a device works, to size what it is given next. It starts slow, and believes bad news at once. */
-export class Pace {
+export class ThroughputEstimate {
   #lastOnTime: Work | undefined;
 
   constructor(private numbersPerMs: number) {}

@@ -1,6 +1,4 @@
-// The tables of the direct path, which the CPU engine uses too.
-
-export const TAIL_BITS = 22;
+// The jump table of the direct path, which the CPU engine uses too.
 
 /** For each r below 2^bits, the pair (3^c, d) for which `bits` halvings take h * 2^bits + r to 3^c * h + d. */
 export function directJumps(bits: number): Uint32Array {
@@ -16,19 +14,4 @@ export function directJumps(bits: number): Uint32Array {
     }
   }
   return table;
-}
-
-/** The steps of each start below 2^bits. */
-export function tailSteps(bits: number): Uint16Array {
-  const tail = new Uint16Array(new SharedArrayBuffer(2 << bits));
-  for (let start = 2; start < tail.length; start++) {
-    let steps = 0;
-    let value = start;
-    while (value >= start) {
-      steps += 1 + (value & 1);
-      value = (value & 1 ? 3 * value + 1 : value) / 2;
-    }
-    tail[start] = steps + (tail[value] as number);
-  }
-  return tail;
 }

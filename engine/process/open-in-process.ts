@@ -1,10 +1,10 @@
 // Finds and opens devices in this process. A driver can hang or crash it, so the product does this in a child.
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { Failure } from '../core/failure.js';
-import { CpuEngine } from './cpu/engine.js';
-import type { Device, Engine, EngineOptions } from './engine.js';
-import { discover } from './opencl/discover.js';
-import { openOpenCl } from './opencl/engine.js';
+import { Failure } from '../../core/failure.js';
+import { CpuEngine } from '../cpu/engine.js';
+import type { Device, Engine, EngineOptions } from '../engine.js';
+import { discover } from '../opencl/discover.js';
+import { openOpenCl } from '../opencl-engine.js';
 
 export function findDevices(): Device[] {
   const devices = discover().map((found) => found.device);
@@ -20,6 +20,7 @@ export function findDevices(): Device[] {
     clockMHz: cpu?.speed ?? 0,
     memoryBytes: totalmem(),
     limits: { localBytes: 0, groupSize: 0, allocationBytes: 0 },
+    paths: { full: ['direct'] },
   };
   return [...devices, threads];
 }

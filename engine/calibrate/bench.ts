@@ -1,7 +1,7 @@
-import type { Device, EngineOptions, Path } from './engine.js';
-import { checkKnown } from './known.js';
-import { withOpenEngine } from './process.js';
-import { timeLongestRun, timeRun } from './timing.js';
+import type { Device, EngineOptions, Path } from '../engine.js';
+import { withOpenEngine } from '../process/device-process.js';
+import { checkKnown } from './known-answers.js';
+import { timeLongestRun, timeRun } from './time-known-run.js';
 
 export interface PathFigures {
   path: Path;
@@ -18,8 +18,6 @@ export interface PathFigures {
   kernelSeconds?: Record<string, number>;
 }
 
-export const pathsOf = (device: Device): Path[] => (device.kind === 'threads' ? ['direct'] : ['merged', 'direct']);
-
 /** Measures one path on the longest known run that takes at most about `seconds`. It throws on a wrong answer. */
 export async function benchPath(
   device: Device,
@@ -28,14 +26,15 @@ export async function benchPath(
   seconds: number,
 ): Promise<PathFigures> {
   const called = performance.now();
-  const { run, ...figures } = await withOpenEngine(device, options, async (engine) => {
+  const { run, settings, ...figures } = await withOpenEngine(device, options, async (engine) => {
     const setupSeconds = (performance.now() - called) / 1000;
     await checkKnown(engine, path);
     const timing = await timeLongestRun(engine, path, seconds);
-    const { memoryBytes, vendorCode } = await engine.usage();
-    return { path, count: timing.run.count, ...timing, setupSeconds, memoryBytes, vendorCode };
+    const { memoryBytes, vendorCode, settings } = await engine.usage();
+    return { path, count: timing.run.count, ...timing, setupSeconds, memoryBytes, vendorCode, settings };
   });
-  if (device.kind === 'threads') return figures;
+  // Only an engine that launches kernels has settings, and a profile.
+  if (!settings) return figures;
 
   const { profile } = await withOpenEngine(device, { ...options, profile: true }, async (engine) => {
     await timeRun(engine, run, path);

@@ -1,18 +1,18 @@
 import type { EngineOptions, Usage } from '../engine.js';
 import type { Limits } from '../limits.js';
-import type { Settings } from '../settings.js';
+import type { EngineSettings } from '../settings.js';
+import type { CommandQueue } from './command-queue.js';
 import type { Context, DeviceBuffer } from './context.js';
-import type { Queue } from './queue.js';
 
 /** What both paths have of an open device. */
-export interface Rig {
+export interface OpenDevice {
   context: Context;
   /** One a lane. */
-  queues: readonly Queue[];
+  queues: readonly CommandQueue[];
   tail: DeviceBuffer;
   options: EngineOptions;
   limits: Limits;
-  settings: Settings;
+  settings: EngineSettings;
   launchMs: number;
   usage: Usage;
 }

@@ -1,0 +1,35 @@
+// Who may import whom: docs/architecture.md draws it. `npm run lint` checks it.
+
+/** For each top folder, the others that it may import. */
+const ARROWS = {
+  core: [],
+  records: ['core'],
+  client: ['core'],
+  engine: ['core'],
+  worker: ['engine', 'client', 'core'],
+  server: ['records', 'core'],
+  dashboard: ['core'],
+  cli: ['worker', 'server', 'engine', 'records', 'client', 'core'],
+};
+
+const inside = (folders) => `^(${folders.join('|')})/`;
+
+export default {
+  forbidden: [
+    ...Object.entries(ARROWS).map(([folder, allowed]) => ({
+      name: `${folder}-against-the-arrows`,
+      severity: 'error',
+      from: { path: inside([folder]) },
+      to: { pathNot: inside([folder, ...allowed, 'node_modules']), dependencyTypesNot: ['core'] },
+    })),
+    { name: 'files-import-each-other', severity: 'error', from: {}, to: { circular: true } },
+    { name: 'folders-import-each-other', severity: 'error', scope: 'folder', from: {}, to: { circular: true } },
+    { name: 'not-found', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    // Imports of types count too.
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: 'node_modules' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['types', 'import', 'node', 'default'] },
+  },
+};

@@ -1,0 +1,76 @@
+// What a kind of tally must define. Its fields are listed once, in `reads`, and the compiler makes that list whole.
+// Comparing, digesting and writing JSON follow from the list, so no field can stay out of the vote.
+import { z } from 'zod';
+import type { Range } from '../range.js';
+
+/** A value as JSON has it: each bigint is a decimal string. */
+type InJson<V> = V extends bigint ? string : V extends readonly (infer Item)[] ? InJson<Item>[] : V;
+export type TallyJson<T> = { [F in keyof T]: InJson<T[F]> };
+/** The name of a field. Of a union of tallies, it is a field of any of them. */
+export type FieldOf<T> = T extends unknown ? keyof T & string : never;
+
+type Readers<T> = { [F in keyof T]-?: z.ZodType<T[F]> };
+type Writers<T> = { [F in keyof T]-?: z.ZodType<InJson<T[F]>> };
+
+/** What a host says of one segment. */
+export interface Claim<T> {
+  segment: number;
+  range: Range;
+  tally: T;
+}
+
+/** The first thing that is wrong with a result. */
+export interface Fault<T> {
+  segment: number;
+  field: FieldOf<T>;
+  message: string;
+}
+
+export interface TallyDefinition<T> {
+  /** How each field is read from a request or a file. The order is that of the digest, and so is a stored format. */
+  reads: Readers<T>;
+  /** How each field stands in a reply. */
+  writes: Writers<T>;
+  /** A range's tally by the definition, in BigInt: slow, and what everything faster must agree with. */
+  reference(range: Range): T;
+  /** The tally of two disjoint sets of starts, in either order. */
+  add(a: T, b: T): T;
+  /** Why a result cannot be true, if that shows without a replica. */
+  screen(claims: readonly Claim<T>[]): Fault<T> | undefined;
+  /** A task's tallies, by segment, as the database keeps them: bytes, in hexadecimal. */
+  pack(tallies: ReadonlyMap<number, T>, unitStart: bigint): string;
+  unpack(hex: string, unitStart: bigint): Map<number, T>;
+}
+
+export interface TallyKind<T> extends TallyDefinition<T> {
+  fields: readonly FieldOf<T>[];
+  input: z.ZodObject<Readers<T>>;
+  output: z.ZodObject<Writers<T>>;
+  /** None if the two agree. */
+  differingFields(a: T, b: T): FieldOf<T>[];
+  /** Every value on one line. Tallies have the same line only if they agree. */
+  digestLine(tally: T): string;
+  toJson(tally: T): TallyJson<T>;
+}
+
+function same(a: unknown, b: unknown): boolean {
+  return Array.isArray(a) && Array.isArray(b) ? a.length === b.length && a.every((item, i) => item === b[i]) : a === b;
+}
+
+function inJson(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(inJson);
+  return typeof value === 'bigint' ? String(value) : value;
+}
+
+export function defineTally<T extends object>(definition: TallyDefinition<T>): TallyKind<T> {
+  const fields = Object.keys(definition.reads) as (FieldOf<T> & keyof T)[];
+  return {
+    ...definition,
+    fields,
+    input: z.object(definition.reads),
+    output: z.object(definition.writes),
+    differingFields: (a, b) => fields.filter((field) => !same(a[field], b[field])),
+    digestLine: (tally) => fields.map((field) => String(tally[field])).join(' '),
+    toJson: (tally) => Object.fromEntries(fields.map((field) => [field, inJson(tally[field])])) as TallyJson<T>,
+  };
+}

@@ -1,0 +1,16 @@
+// Every kind of tally, by the name that a campaign and its tasks give it.
+import { fullCount, type Tally } from './full.js';
+import type { TallyKind } from './kind.js';
+
+export interface Tallies {
+  full: Tally;
+}
+
+export type Kind = keyof Tallies;
+
+const DEFINITIONS: { [K in Kind]: TallyKind<Tallies[K]> } = { full: fullCount };
+
+export const KINDS = Object.keys(DEFINITIONS) as Kind[];
+
+/** Where no kind is named, it is the full count. */
+export const kindOf = <K extends Kind = 'full'>(kind: K = 'full' as K): TallyKind<Tallies[K]> => DEFINITIONS[kind];
