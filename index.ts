@@ -72,7 +72,8 @@ function read(input: NumberInput, maxBits?: number): bigint {
 export function steps(n: NumberInput): Steps {
   const start = read(n, MAX_TYPED_BITS);
   if (start < 1n) throw new InputError(`The start is ${start}, but must be 1 or more.`);
-  return { start, ...follow(start, Number.POSITIVE_INFINITY) };
+  const { steps, peak } = follow(start, Number.POSITIVE_INFINITY);
+  return { start, steps, peak };
 }
 
 /** Counts the steps of `count` numbers from `start`, on the best of the devices that `options.device` selects. */

@@ -15,16 +15,19 @@ export class StepLimitError extends Failure {
 
 export const nextValue = (n: bigint): bigint => (n & 1n ? 3n * n + 1n : n >> 1n);
 
-/** The steps from `start` to 1, and the highest value on the way, the start included. */
-export function follow(start: bigint, limit = STEP_LIMIT): { steps: number; peak: bigint } {
-  let steps = 0;
-  let peak = start;
+/** The steps from `start` to 1, how many of them are 3n+1, and the highest value on the way, the start included. */
+export function follow(start: bigint, limit = STEP_LIMIT): { steps: number; oddSteps: number; peak: bigint } {
+  let [steps, oddSteps, peak] = [0, 0, start];
   for (let n = start; n !== 1n; steps++) {
     if (steps >= limit) throw new StepLimitError(start, limit);
-    n = nextValue(n);
-    if (n > peak) peak = n;
+    const next = nextValue(n);
+    if (next > n) {
+      oddSteps++;
+      if (next > peak) peak = next;
+    }
+    n = next;
   }
-  return { steps, peak };
+  return { steps, oddSteps, peak };
 }
 
 export const stepsOf = (start: bigint, limit = STEP_LIMIT): number => follow(start, limit).steps;

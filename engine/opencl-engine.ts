@@ -1,5 +1,6 @@
 import type { Range } from '../core/range.js';
 import { fullCount } from '../core/tally/full.js';
+import type { Kind, Tallies } from '../core/tally/kinds.js';
 import type { Piece } from '../core/tally/pieces.js';
 import { MEASURE_START } from './calibrate/measure-speed.js';
 import { DirectPath } from './direct/path.js';
@@ -76,13 +77,19 @@ class OpenClEngine implements Engine {
     usage.profile.kernelSeconds = {};
   }
 
-  scan(ranges: readonly Range[], { path, signal }: ScanOptions = {}): AsyncIterable<Piece[]> {
+  scan<K extends Kind>(
+    ranges: readonly Range[],
+    { kind, path, signal }: ScanOptions<K> = {},
+  ): AsyncIterable<Piece<Tallies[K]>[]> {
+    if (kind === 'sieved') throw new Error('This engine has no sieved path.');
     const backlog = new Backlog();
     const sources = [this.#direct.source(backlog)];
     const jobMs = this.#throttle.isOff ? JOB_MS.long : JOB_MS.short;
     if (path === 'direct') backlog.add(ranges);
     else sources.push(this.#merged.source(ranges, backlog, path === 'merged', jobMs));
-    return gather(fullCount, ranges, runJobs(sources, this.#open.queues, this.#throttle, signal));
+    return gather(fullCount, ranges, runJobs(sources, this.#open.queues, this.#throttle, signal)) as AsyncIterable<
+      Piece<Tallies[K]>[]
+    >;
   }
 
   async usage(): Promise<Usage> {

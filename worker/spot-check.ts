@@ -26,7 +26,7 @@ export function checkClaim(pieces: readonly Piece[]): void {
 }
 
 /** Counts a small random part of `range` on the device and with the reference. All three values must agree. */
-export async function checkSample(engine: Engine, range: Range, options: ScanOptions): Promise<void> {
+export async function checkSample(engine: Engine, range: Range, options: ScanOptions<'full'>): Promise<void> {
   const count = lesser(SAMPLE_SIZE, range.count);
   const sample = { start: range.start + randomBelow(range.count / count) * count, count };
   const wrong = fullCount.differingFields(await countRange(engine, sample, options), fullCount.reference(sample));

@@ -32,7 +32,7 @@ function reference(range: Range): Tally {
 }
 
 /** Whether this can be the tally of `starts` of the segment's numbers. It follows none of them. */
-export function screenBounds({ segment, range, tally }: Claim<Tally>, starts: bigint): Fault<Tally> | undefined {
+export function screenBounds({ segment, range, tally }: Claim<Tally>, starts: bigint): Fault<keyof Tally> | undefined {
   const { maxStart, totalSteps } = tally;
   if (!contains(range, maxStart)) {
     return { segment, field: 'maxStart', message: `The start ${maxStart} is not in segment ${segment}.` };
@@ -45,12 +45,15 @@ export function screenBounds({ segment, range, tally }: Claim<Tally>, starts: bi
 }
 
 /** Follows the start that is said to be the longest. */
-export function screenLongest({ segment, tally: { maxStart, maxSteps } }: Claim<Tally>): Fault<Tally> | undefined {
+export function screenLongest({
+  segment,
+  tally: { maxStart, maxSteps },
+}: Claim<Tally>): Fault<keyof Tally> | undefined {
   if (takesSteps(maxStart, maxSteps)) return undefined;
   return { segment, field: 'maxSteps', message: `The start ${maxStart} does not take ${maxSteps} steps.` };
 }
 
-function screen(claims: readonly Claim<Tally>[]): Fault<Tally> | undefined {
+function screen(claims: readonly Claim<Tally>[]): Fault<keyof Tally> | undefined {
   let highest: Claim<Tally> | undefined;
   for (const claim of claims) {
     const fault = screenBounds(claim, claim.range.count);

@@ -4,6 +4,9 @@ export const bytesFor = (value: bigint): number => Math.ceil(value.toString(16).
 
 export const toHex = (value: number | bigint, bytes: number): string => value.toString(16).padStart(2 * bytes, '0');
 
+/** A byte for the length, and then the value. */
+export const withLength = (value: bigint): string => toHex(bytesFor(value), 1) + toHex(value, bytesFor(value));
+
 export class HexReader {
   #at = 0;
 

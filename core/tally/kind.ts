@@ -20,9 +20,9 @@ export interface Claim<T> {
 }
 
 /** The first thing that is wrong with a result. */
-export interface Fault<T> {
+export interface Fault<Field extends string> {
   segment: number;
-  field: FieldOf<T>;
+  field: Field;
   message: string;
 }
 
@@ -36,7 +36,7 @@ export interface TallyDefinition<T> {
   /** The tally of two disjoint sets of starts, in either order. */
   add(a: T, b: T): T;
   /** Why a result cannot be true, if that shows without a replica. */
-  screen(claims: readonly Claim<T>[]): Fault<T> | undefined;
+  screen(claims: readonly Claim<T>[]): Fault<FieldOf<T>> | undefined;
   /** A task's tallies, by segment, as the database keeps them: bytes, in hexadecimal. */
   pack(tallies: ReadonlyMap<number, T>, unitStart: bigint): string;
   unpack(hex: string, unitStart: bigint): Map<number, T>;

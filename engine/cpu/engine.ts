@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { countOf, type Range } from '../../core/range.js';
 import { fullCount } from '../../core/tally/full.js';
+import type { Kind, Tallies } from '../../core/tally/kinds.js';
 import type { Piece } from '../../core/tally/pieces.js';
 import { directJumps } from '../direct/jump-table.js';
 import type { Device, Engine, EngineOptions, ScanOptions, Usage } from '../engine.js';
@@ -46,8 +47,12 @@ export class CpuEngine implements Engine {
     }));
   }
 
-  scan(ranges: readonly Range[], { signal }: ScanOptions = {}): AsyncIterable<Piece[]> {
-    return gather(fullCount, ranges, this.#run(ranges, signal));
+  scan<K extends Kind>(
+    ranges: readonly Range[],
+    { kind, signal }: ScanOptions<K> = {},
+  ): AsyncIterable<Piece<Tallies[K]>[]> {
+    if (kind === 'sieved') throw new Error('This engine has no sieved path.');
+    return gather(fullCount, ranges, this.#run(ranges, signal)) as AsyncIterable<Piece<Tallies[K]>[]>;
   }
 
   async *#run(ranges: readonly Range[], signal?: AbortSignal): AsyncGenerator<Piece[]> {

@@ -20,7 +20,7 @@ export function findDevices(): Device[] {
     clockMHz: cpu?.speed ?? 0,
     memoryBytes: totalmem(),
     limits: { localBytes: 0, groupSize: 0, allocationBytes: 0 },
-    paths: { full: ['direct'] },
+    paths: { full: ['direct'], sieved: [] },
   };
   return [...devices, threads];
 }

@@ -1,0 +1,60 @@
+// The definition of the sieved count, one step at a time in BigInt. docs/sieve.md proves that it misses no record.
+// These constants are a stored format: results made with other ones can never be mixed with these.
+import { bitLength } from './numbers.js';
+import { follow, STEP_LIMIT } from './reference.js';
+
+/** A start whose score reaches this has climbed. */
+export const CLIMB = 42;
+/** The twin rule holds for this many halvings. */
+export const TWIN_HALVINGS = 24;
+/** The residues modulo 9 that the rule of nine drops. */
+export const DROPPED_NINTHS: readonly number[] = [2, 4, 5, 8];
+/** A climber is a find if its peak, times this, is at least its square. */
+export const PEAK_FACTOR = 256n;
+
+/** A climber of this many bits is a find if it has this strength or more. */
+export const findStrength = (bits: number): number => Math.max(-30, bits - 60);
+
+/** The score of the steps made so far. Of all the steps down to 1, it is the start's strength. */
+export const scoreOf = (oddSteps: number, halvings: number): number => 5 * oddSteps - 3 * halvings;
+
+export function isClimber(n: bigint): boolean {
+  if (DROPPED_NINTHS.includes(Number(n % 9n))) return false; // the rule of nine
+  let x = n;
+  let score = 0;
+  let run = 0; // the score before the latest run of odd values
+  let evens = 0; // the even values since that run
+  for (let halvings = 1; ; halvings++) {
+    if (x % 2n === 1n) {
+      if (evens > 0) run = score;
+      x = (3n * x + 1n) / 2n;
+      score += 2;
+      evens = 0;
+    } else {
+      x /= 2n;
+      score -= 3;
+      evens++;
+    }
+    if (score >= CLIMB) return true;
+    if (score <= 0) return false; // it has fallen
+    if (evens === 2 && run <= 3 && halvings <= TWIN_HALVINGS) return false; // the twin rule
+  }
+}
+
+export interface StartFacts {
+  start: bigint;
+  steps: number;
+  strength: number;
+  peak: bigint;
+}
+
+export function factsOf(start: bigint, limit = STEP_LIMIT): StartFacts {
+  const { steps, oddSteps, peak } = follow(start, limit);
+  return { start, steps, strength: scoreOf(oddSteps, steps - oddSteps), peak };
+}
+
+/** What makes a climber a find. */
+export const isStrongOrHigh = ({ start, strength, peak }: StartFacts): boolean =>
+  strength >= findStrength(bitLength(start)) || peak * PEAK_FACTOR >= start * start;
+
+export const isFind = (n: bigint): boolean => isClimber(n) && isStrongOrHigh(factsOf(n));
