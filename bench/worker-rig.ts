@@ -8,8 +8,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { Client } from '../client/client.js';
 import { keyReply } from '../core/protocol/accounts.js';
-import { Client } from '../worker/http.js';
 
 const MAIN = fileURLToPath(new URL('../cli/main.js', import.meta.url));
 const TICKS_PER_SECOND = 100;

@@ -6,7 +6,7 @@
 // A run is a task size, with a throttle after the @. The baseline is what `collatz scan` times, on units of that size
 // with an engine that is already warm. Beyond the runs, it takes 5 s or one unit for each size, and about 20 s more.
 import { parseArgs } from 'node:util';
-import { roughly } from '../cli/output.js';
+import { roughly } from '../cli/terminal/output.js';
 import { parseNumber } from '../core/numbers.js';
 import { SEGMENTS_PER_UNIT } from '../core/range.js';
 import { MEASURE_START } from '../engine/calibrate/measure-speed.js';

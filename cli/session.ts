@@ -1,13 +1,14 @@
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
+import type { Client, RequestOptions } from '../client/client.js';
+import { RequestError } from '../client/request-error.js';
 import { Failure, InputError } from '../core/failure.js';
 import { quoted } from '../core/numbers.js';
 import { type Named, named } from '../core/protocol/names.js';
 import { MAX_PAGE_SIZE, pageOf } from '../core/protocol/paging.js';
-import { type Client, RequestError, type RequestOptions } from '../worker/http.js';
 import { jsonOption } from './options.js';
-import { printJson } from './output.js';
-import { type Columns, table } from './table.js';
+import { printJson } from './terminal/output.js';
+import { type Columns, table } from './terminal/table.js';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Host } from './host.js';
+import type { Runner } from './device/runner.js';
 import { messageOf } from './log.js';
-import type { Runner } from './runner.js';
+import type { Host } from './network/host.js';
 
 /**
  * Runs the hosts of one device until `signal`, or until the device or the server puts an end to them, which it

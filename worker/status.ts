@@ -1,6 +1,6 @@
 import { elapsed } from './bell.js';
-import type { Host } from './host.js';
-import type { Runner } from './runner.js';
+import type { Runner } from './device/runner.js';
+import type { Host } from './network/host.js';
 
 export interface DeviceStatus {
   device: string;

@@ -1,18 +1,20 @@
 // A volunteer's worker: each chosen device as a host of one server, on one data directory.
 import { setMaxListeners } from 'node:events';
 import { z } from 'zod';
+import type { Client } from '../client/client.js';
+import { RequestError } from '../client/request-error.js';
 import { Failure } from '../core/failure.js';
+import { printable } from '../core/printable.js';
 import type { Device, EngineOptions } from '../engine/engine.js';
-import type { DataDirectory } from './data-directory.js';
-import { Host, type Post } from './host.js';
-import { HostFolder } from './host-folder.js';
-import { type Client, printable, RequestError } from './http.js';
-import { deviceIdOf } from './identity.js';
+import { deviceIdOf } from './device/device-id.js';
+import { Runner, type RunnerOptions } from './device/runner.js';
 import { type Log, messageOf, withFields } from './log.js';
+import { Host, type Post } from './network/host.js';
 import { TIMING, type Timing } from './pacing.js';
 import { runDevice } from './run-device.js';
-import { Runner, type RunnerOptions } from './runner.js';
 import { type DeviceStatus, statusOf } from './status.js';
+import type { DataDirectory } from './storage/data-directory.js';
+import { HostFolder } from './storage/host-folder.js';
 
 const LOOK_MS = 500;
 const CREDIT_MS = 60_000;

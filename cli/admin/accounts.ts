@@ -9,7 +9,7 @@ import {
   type UserChange,
 } from '../../core/protocol/accounts.js';
 import { type ListOptions, listCommand, type Session } from '../session.js';
-import { type Columns, decimal, fields, minute } from '../table.js';
+import { type Columns, decimal, fields, minute } from '../terminal/table.js';
 import { quotaCell } from './quotas.js';
 
 function suspension({ suspended, overturnedUnitId }: User | Host): string | undefined {

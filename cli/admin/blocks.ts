@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { type Block, blockReply } from '../../core/protocol/validation.js';
 import { listCommand, type Session } from '../session.js';
-import { type Columns, fields } from '../table.js';
+import { type Columns, fields } from '../terminal/table.js';
 
 const BLOCK: Columns<Block> = {
   id: (block) => block.id,

@@ -8,9 +8,9 @@ import {
   campaignReply,
   MAX_VOTES,
 } from '../../core/protocol/campaigns.js';
-import { duration } from '../output.js';
 import { listCommand, type Session } from '../session.js';
-import { type Columns, fields } from '../table.js';
+import { duration } from '../terminal/output.js';
+import { type Columns, fields } from '../terminal/table.js';
 import { wholeNumber } from '../whole-number.js';
 
 const CAMPAIGN: Columns<Campaign> = {

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
+import { isLoopback, serverAddress } from '../../client/address.js';
 import { Failure } from '../../core/failure.js';
 import { parseNumber, quoted } from '../../core/numbers.js';
+import { printable } from '../../core/printable.js';
 import { keyReply, privateUser } from '../../core/protocol/accounts.js';
 import { type Campaign, campaignReply } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { MAX_PAGE_SIZE, pageOf } from '../../core/protocol/paging.js';
-import { printable, serverAddress } from '../../worker/http.js';
-import { isLoopback } from '../admin-access.js';
 import type { Session } from '../session.js';
 import { bodyOf, campaignPath, miniSizeOption, type Rules, withRules } from './campaigns.js';
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { z } from 'zod';
 import { adminAct } from '../../core/protocol/accounts.js';
 import { listCommand, type Session } from '../session.js';
-import { type Columns, minute } from '../table.js';
+import { type Columns, minute } from '../terminal/table.js';
 
 const ACT: Columns<z.infer<typeof adminAct>> = {
   time: (act) => minute(act.at),

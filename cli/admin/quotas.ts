@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type AccountQuota, accountQuotaReply, type Quota, quotaReply } from '../../core/protocol/quotas.js';
 import type { Session } from '../session.js';
-import { decimal, fields, minute } from '../table.js';
+import { decimal, fields, minute } from '../terminal/table.js';
 
 /** For a table's cell: `12 of 134 mini`. */
 export const quotaCell = ({ usedMinis, dailyMinis }: AccountQuota): string =>

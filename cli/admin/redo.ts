@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Redo, redoReply } from '../../core/protocol/validation.js';
 import { listCommand, type Session } from '../session.js';
-import { type Columns, fields, minute } from '../table.js';
+import { type Columns, fields, minute } from '../terminal/table.js';
 
 const SUBJECTS = {
   user: "all of a user's results",

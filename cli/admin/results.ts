@@ -12,7 +12,7 @@ import {
 import { endlessStart, invalidRatesReply, retention } from '../../core/protocol/validation.js';
 import { taskState } from '../../core/protocol/work.js';
 import { type ListOptions, listCommand, type Session } from '../session.js';
-import { type Columns, decimal, fields, minute, table } from '../table.js';
+import { type Columns, decimal, fields, minute, table } from '../terminal/table.js';
 import { wholeNumber } from '../whole-number.js';
 
 const UNIT: Columns<UnitReply> = {

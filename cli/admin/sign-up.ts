@@ -8,7 +8,7 @@ import {
   signUpPolicy,
 } from '../../core/protocol/accounts.js';
 import { listCommand, type Session } from '../session.js';
-import { type Columns, fields, minute } from '../table.js';
+import { type Columns, fields, minute } from '../terminal/table.js';
 import { wholeNumber } from '../whole-number.js';
 
 const MEANINGS: Record<SignUpMode, string> = {

@@ -8,7 +8,7 @@ import {
   teamReply,
 } from '../../core/protocol/credit.js';
 import { listCommand, type Session } from '../session.js';
-import { type Columns, decimal, fields, minute, table } from '../table.js';
+import { type Columns, decimal, fields, minute, table } from '../terminal/table.js';
 
 export const TEAM: Columns<Team> = {
   id: (team) => team.id,

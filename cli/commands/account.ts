@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
+import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
+import { printable } from '../../core/printable.js';
 import { keyReply, privateHost, privateUser, type User } from '../../core/protocol/accounts.js';
 import { teamReply } from '../../core/protocol/credit.js';
-import { Client, printable } from '../../worker/http.js';
 import { HOST, showKey, USER } from '../admin/accounts.js';
 import { TEAM } from '../admin/teams.js';
 import { dataOption } from '../options.js';
 import { listCommand, openSession, type Session } from '../session.js';
-import { decimal, fields } from '../table.js';
-import { configOption, configPath, readConfig, remember } from '../worker-config.js';
+import { decimal, fields } from '../terminal/table.js';
+import { configOption, configPath, readConfig, remember } from '../worker/config-file.js';
 
 const showUser = (user: User): string => fields(user, { ...USER, recent: (u) => decimal(u.recentCredit) });
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import { isLoopback, serverAddress } from '../../client/address.js';
+import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
-import { Client, serverAddress } from '../../worker/http.js';
 import { defineHosts, defineUsers } from '../admin/accounts.js';
 import { defineBlocks } from '../admin/blocks.js';
 import { defineCampaigns } from '../admin/campaigns.js';
@@ -11,7 +12,7 @@ import { defineRedo } from '../admin/redo.js';
 import { defineFaults, defineRetention, defineUnits } from '../admin/results.js';
 import { defineSignUp } from '../admin/sign-up.js';
 import { defineCompetitions, defineTeams } from '../admin/teams.js';
-import { DEFAULT_PORT, givenAdminToken, isLoopback, savedAdminToken } from '../admin-access.js';
+import { DEFAULT_PORT, givenAdminToken, savedAdminToken } from '../admin-token.js';
 import { dataOption } from '../options.js';
 import { openSession } from '../session.js';
 

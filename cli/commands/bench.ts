@@ -4,9 +4,9 @@ import { bitLength } from '../../core/numbers.js';
 import { benchPath, type PathFigures } from '../../engine/calibrate/bench.js';
 import { deviceLabel, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
-import { addEngineFlags, type EngineFlags, engineOptions, pathOption, selectDevices } from '../engine.js';
-import { bytes, duration, printJson, roughly } from '../output.js';
-import { table } from '../table.js';
+import { addEngineFlags, type EngineFlags, engineOptions, pathOption, selectDevices } from '../engine-flags.js';
+import { bytes, duration, printJson, roughly } from '../terminal/output.js';
+import { table } from '../terminal/table.js';
 import { wholeNumber } from '../whole-number.js';
 
 interface Report {

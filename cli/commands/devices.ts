@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { chooseDevices, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
 import { dataOption, jsonOption } from '../options.js';
-import { bytes, printJson } from '../output.js';
-import { fields } from '../table.js';
+import { bytes, printJson } from '../terminal/output.js';
+import { fields } from '../terminal/table.js';
 
 const KINDS = { gpu: 'GPU', accelerator: 'accelerator', cpu: 'CPU, through OpenCL', threads: 'CPU, without OpenCL' };
 

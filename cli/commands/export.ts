@@ -1,9 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import { stringify } from 'csv-stringify';
+import { Client } from '../../client/client.js';
+import { printable } from '../../core/printable.js';
 import { MAX_PAGE_SIZE, pageOf } from '../../core/protocol/paging.js';
 import { type UnitReply, unitReply } from '../../core/protocol/results.js';
-import { Client, printable } from '../../worker/http.js';
 
 const COLUMNS = [
   ...['start', 'count', 'max_steps', 'max_start', 'total_steps'],

@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
+import { serverAddress } from '../../client/address.js';
+import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
-import { Client, printable, serverAddress } from '../../worker/http.js';
+import { printable } from '../../core/printable.js';
 import { dataOption, defaultDataDirectory, jsonOption } from '../options.js';
-import { printJson } from '../output.js';
-import { configOption, configPath, readConfig, remember } from '../worker-config.js';
+import { printJson } from '../terminal/output.js';
+import { configOption, configPath, readConfig, remember } from '../worker/config-file.js';
 
 interface Flags {
   key?: string;

@@ -2,21 +2,21 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { Client } from '../../client/client.js';
 import { Failure } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
 import { chooseDevices, deviceLabel, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
-import { Client } from '../../worker/http.js';
+import { Runner } from '../../worker/device/runner.js';
 import { TIMING } from '../../worker/pacing.js';
-import { Runner } from '../../worker/runner.js';
-import { type LocalResult, validateRange } from '../local-run.js';
+import { type LocalResult, validateRange } from '../local/run.js';
 import { deviceOption, jsonOption } from '../options.js';
-import { duration, printJson, roughly } from '../output.js';
 import { onStopSignal } from '../stop-signals.js';
+import { sentenceLog } from '../terminal/logs.js';
+import { duration, printJson, roughly } from '../terminal/output.js';
 import { wholeNumber } from '../whole-number.js';
-import { sentenceLog } from '../worker-display.js';
-import { planFor } from '../worker-settings.js';
+import { planFor } from '../worker/settings.js';
 
 /** Its hosts are the only ones, so a refusal is over as soon as the other has reported. */
 const TIMING_HERE = { ...TIMING, longestSilence: 1 };

@@ -3,9 +3,9 @@ import { InputError } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
 import { findRecords, type StepRecord } from '../../engine/step-records.js';
-import { addEngineFlags, type EngineFlags, withEngine } from '../engine.js';
-import { printJson } from '../output.js';
-import { showProgress } from '../progress.js';
+import { addEngineFlags, type EngineFlags, withEngine } from '../engine-flags.js';
+import { printJson } from '../terminal/output.js';
+import { showProgress } from '../terminal/progress.js';
 
 async function records(fromText: string, toText: string, flags: EngineFlags): Promise<void> {
   const [from, to] = [parseNumber(fromText), parseNumber(toText)];

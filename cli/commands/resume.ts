@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Failure } from '../../core/failure.js';
-import { DataDirectory } from '../../worker/data-directory.js';
+import { DataDirectory } from '../../worker/storage/data-directory.js';
 import { dataOption } from '../options.js';
 
 export function define(command: Command): void {

@@ -4,9 +4,9 @@ import { checkedRange } from '../../core/range.js';
 import { countRange } from '../../engine/count.js';
 import { deviceLabel } from '../../engine/devices.js';
 import { mainPath } from '../../engine/usage.js';
-import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../engine.js';
-import { duration, printJson, roughly } from '../output.js';
-import { showProgress } from '../progress.js';
+import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../engine-flags.js';
+import { duration, printJson, roughly } from '../terminal/output.js';
+import { showProgress } from '../terminal/progress.js';
 
 async function scan(startText: string, countText: string, flags: EngineFlags): Promise<void> {
   const range = checkedRange(parseNumber(startText), parseNumber(countText));

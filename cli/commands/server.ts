@@ -3,21 +3,15 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Logger, pino } from 'pino';
 import { collectDefaultMetrics } from 'prom-client';
 import { z } from 'zod';
+import { isLoopback } from '../../client/address.js';
 import { InputError } from '../../core/failure.js';
 import { moveDatabase } from '../../server/database/move.js';
 import { type RunningServer, startServer } from '../../server/start.js';
-import {
-  adminTokenFile,
-  createAdminToken,
-  DEFAULT_PORT,
-  givenAdminToken,
-  isLoopback,
-  savedAdminToken,
-} from '../admin-access.js';
-import { jsonLog } from '../json-log.js';
+import { adminTokenFile, createAdminToken, DEFAULT_PORT, givenAdminToken, savedAdminToken } from '../admin-token.js';
 import { dataOption, jsonOption } from '../options.js';
-import { printJson } from '../output.js';
 import { onStopSignal } from '../stop-signals.js';
+import { jsonLog } from '../terminal/logs.js';
+import { printJson } from '../terminal/output.js';
 import { wholeNumber } from '../whole-number.js';
 
 interface Options {

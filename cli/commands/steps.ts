@@ -3,7 +3,7 @@ import { InputError } from '../../core/failure.js';
 import { MAX_TYPED_BITS, parseNumber } from '../../core/numbers.js';
 import { follow } from '../../core/reference.js';
 import { jsonOption } from '../options.js';
-import { printJson } from '../output.js';
+import { printJson } from '../terminal/output.js';
 
 export function define(command: Command): void {
   command

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { Failure } from '../../core/failure.js';
 import { type Trial, type Tuning, tune } from '../../engine/calibrate/tune.js';
 import { type Tuned, tunedPath, writeTuned } from '../../engine/tuned-settings.js';
-import { addEngineFlags, type EngineFlags, engineOptions, selectDevices } from '../engine.js';
-import { printJson, roughly } from '../output.js';
+import { addEngineFlags, type EngineFlags, engineOptions, selectDevices } from '../engine-flags.js';
+import { printJson, roughly } from '../terminal/output.js';
 import { wholeNumber } from '../whole-number.js';
 
 const listed = (settings: Tuned): string =>

@@ -6,10 +6,10 @@ import { countOf } from '../../core/range.js';
 import { fullCount, type Tally } from '../../core/tally/full.js';
 import { countRange } from '../../engine/count.js';
 import { MIB } from '../../engine/limits.js';
-import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../engine.js';
-import { printJson } from '../output.js';
-import { showProgress } from '../progress.js';
+import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../engine-flags.js';
 import { looksRounded, ROUNDING_ADVICE, readTallyRows, TALLY_COLUMNS, type TallyRow } from '../tally-file.js';
+import { printJson } from '../terminal/output.js';
+import { showProgress } from '../terminal/progress.js';
 import { textOf } from '../text-file.js';
 import { wholeNumber } from '../whole-number.js';
 

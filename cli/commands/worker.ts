@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
+import { Client } from '../../client/client.js';
 import { type Failure, InputError } from '../../core/failure.js';
 import { quoted } from '../../core/numbers.js';
 import { chooseDevices, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
-import { DataDirectory } from '../../worker/data-directory.js';
-import { Client } from '../../worker/http.js';
 import type { Log } from '../../worker/log.js';
+import { DataDirectory } from '../../worker/storage/data-directory.js';
 import { type DevicePlan, Worker } from '../../worker/worker.js';
 import { dataOption } from '../options.js';
 import { onStopSignal } from '../stop-signals.js';
-import { configOption, configPath, nearMisses, readConfig } from '../worker-config.js';
-import { type Display, openDisplay } from '../worker-display.js';
-import { addSettingFlags, type Config, givenSettings, plansFor, type Settings, selects } from '../worker-settings.js';
+import { configOption, configPath, nearMisses, readConfig } from '../worker/config-file.js';
+import { type Display, openDisplay } from '../worker/display.js';
+import { addSettingFlags, type Config, givenSettings, plansFor, type Settings, selects } from '../worker/settings.js';
 
 /** A connection that is still being made cannot be aborted, and would hold the process for seconds. */
 const EXIT_MS = 200;

@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import t from 'tap';
-import { readConfig } from '../../dist/cli/worker-config.js';
+import { readConfig } from '../../dist/cli/worker/config-file.js';
 import { VERSION } from '../../dist/core/version.js';
 import { readTuned } from '../../dist/engine/tuned-settings.js';
 import { run } from '../deploy/page.js';

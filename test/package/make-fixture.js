@@ -7,7 +7,7 @@ import { brotliCompressSync, constants } from 'node:zlib';
 import { VERSION } from '../../dist/core/version.js';
 import { writeTuned } from '../../dist/engine/tuned-settings.js';
 import { moveDatabase } from '../../dist/server/database/move.js';
-import { HostFolder } from '../../dist/worker/host-folder.js';
+import { HostFolder } from '../../dist/worker/storage/host-folder.js';
 import { run } from '../deploy/page.js';
 import { collatz } from '../support/cli.js';
 import { createEmptyPostgres } from '../support/database.js';

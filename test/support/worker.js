@@ -4,10 +4,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { planFor } from '../../dist/cli/worker-settings.js';
+import { planFor } from '../../dist/cli/worker/settings.js';
+import { Client } from '../../dist/client/client.js';
 import { listDevices } from '../../dist/engine/devices.js';
-import { DataDirectory } from '../../dist/worker/data-directory.js';
-import { Client } from '../../dist/worker/http.js';
+import { DataDirectory } from '../../dist/worker/storage/data-directory.js';
 import { Worker } from '../../dist/worker/worker.js';
 import { scratch, startCollatz } from './cli.js';
 

@@ -1,9 +1,9 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { nearMisses, parseConfig, readConfig, remember } from '../../dist/cli/worker-config.js';
-import { describeStatus } from '../../dist/cli/worker-display.js';
-import { givenSettings, plansFor } from '../../dist/cli/worker-settings.js';
+import { nearMisses, parseConfig, readConfig, remember } from '../../dist/cli/worker/config-file.js';
+import { describeStatus } from '../../dist/cli/worker/display.js';
+import { givenSettings, plansFor } from '../../dist/cli/worker/settings.js';
 import { collatz, scratch } from '../support/cli.js';
 
 const FILE = `# Zoë's desktop

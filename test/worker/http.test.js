@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import t from 'tap';
 import { z } from 'zod';
-import { Client, serverAddress } from '../../dist/worker/http.js';
+import { serverAddress } from '../../dist/client/address.js';
+import { Client } from '../../dist/client/client.js';
 
 async function serve(t, handle) {
   const server = createServer(handle).listen(0, '127.0.0.1');
@@ -59,7 +60,7 @@ t.test('the proxy variables are followed, but not for loopback', async (t) => {
   const own = await serve(t, answering(200, '"direct"'));
   const script = `
     import { z } from 'zod';
-    import { Client } from './dist/worker/http.js';
+    import { Client } from './dist/client/client.js';
     for (const url of ['http://grid.invalid', '${own}']) console.log(await new Client(url).request('GET', '/x', z.string()));`;
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], {
     cwd: new URL('../..', import.meta.url),

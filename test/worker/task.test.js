@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
 import { fullCount } from '../../dist/core/tally/full.js';
-import { HostFolder } from '../../dist/worker/host-folder.js';
-import { deviceIdOf } from '../../dist/worker/identity.js';
+import { deviceIdOf } from '../../dist/worker/device/device-id.js';
+import { revised } from '../../dist/worker/device/speeds.js';
 import { askedPause, backOff, TIMING, tasksWanted } from '../../dist/worker/pacing.js';
-import { revised } from '../../dist/worker/speeds.js';
-import { finishedSegments, piecesWith, remainingRanges } from '../../dist/worker/task.js';
+import { HostFolder } from '../../dist/worker/storage/host-folder.js';
+import { finishedSegments, piecesWith, remainingRanges } from '../../dist/worker/tasks/task.js';
 import { scratch } from '../support/cli.js';
 
 // Segments of 10 from 2^71; the unit's end cuts the last one to 5.

@@ -1,6 +1,6 @@
 // Tables for people. Every cell is made printable, since most hold what strangers typed.
 import stringWidth from 'string-width';
-import { printable } from '../worker/http.js';
+import { printable } from '../../core/printable.js';
 
 type Cell = string | number | boolean | null | undefined;
 

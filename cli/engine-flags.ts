@@ -6,7 +6,7 @@ import type { Device, Engine, EngineOptions, Path } from '../engine/engine.js';
 import { LEAST_LIMITS, MIB } from '../engine/limits.js';
 import { dataOption, deviceOption, jsonOption } from './options.js';
 import { wholeNumber } from './whole-number.js';
-import { SETTINGS } from './worker-settings.js';
+import { SETTINGS } from './worker/settings.js';
 
 export interface EngineFlags {
   device: string;

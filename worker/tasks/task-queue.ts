@@ -1,11 +1,11 @@
 // The tasks that one host holds, from lease to acknowledgement. Memory decides and the disk follows, so that
 // neither a slow disk nor a full one ever holds up the device or a report.
-import type { Result } from '../core/protocol/work.js';
-import { countOf } from '../core/range.js';
-import type { Piece } from '../core/tally/pieces.js';
-import type { Bell } from './bell.js';
-import type { HostFolder } from './host-folder.js';
-import { type Log, messageOf } from './log.js';
+import type { Result } from '../../core/protocol/work.js';
+import { countOf } from '../../core/range.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { Bell } from '../bell.js';
+import { type Log, messageOf } from '../log.js';
+import type { HostFolder } from '../storage/host-folder.js';
 import { type Assignment, finishedSegments, numbersIn, piecesWith, type Task } from './task.js';
 
 export class Queue {

@@ -1,11 +1,12 @@
 // `collatz local` as the operator of its own server: the same routes that any admin uses.
 
 import { z } from 'zod';
-import { bigInput } from '../core/number-schemas.js';
-import { keyReply } from '../core/protocol/accounts.js';
-import { endOf, type Range } from '../core/range.js';
-import { fullCount } from '../core/tally/full.js';
-import { type Client, RequestError } from '../worker/http.js';
+import type { Client } from '../../client/client.js';
+import { RequestError } from '../../client/request-error.js';
+import { bigInput } from '../../core/number-schemas.js';
+import { keyReply } from '../../core/protocol/accounts.js';
+import { endOf, type Range } from '../../core/range.js';
+import { fullCount } from '../../core/tally/full.js';
 
 const NAME = 'local';
 

@@ -2,19 +2,19 @@
 // set-up time and the memory, and leaves each scan the whole device.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../core/failure.js';
-import type { Range } from '../core/range.js';
-import type { Tally } from '../core/tally/full.js';
-import type { Path } from '../engine/engine.js';
-import { elapsed } from '../worker/bell.js';
-import { Host } from '../worker/host.js';
-import { HostFolder } from '../worker/host-folder.js';
-import { Client } from '../worker/http.js';
-import { runDevice } from '../worker/run-device.js';
-import type { Runner } from '../worker/runner.js';
-import { type Campaign, isFinished, openCampaign, operatorKey, readCampaign, whyItWaits } from './local-campaign.js';
-import { defaultCount, miniSizeFor, taskSizeFor } from './local-plan.js';
-import { showProgress } from './progress.js';
+import { Client } from '../../client/client.js';
+import { Failure } from '../../core/failure.js';
+import type { Range } from '../../core/range.js';
+import type { Tally } from '../../core/tally/full.js';
+import type { Path } from '../../engine/engine.js';
+import { elapsed } from '../../worker/bell.js';
+import type { Runner } from '../../worker/device/runner.js';
+import { Host } from '../../worker/network/host.js';
+import { runDevice } from '../../worker/run-device.js';
+import { HostFolder } from '../../worker/storage/host-folder.js';
+import { showProgress } from '../terminal/progress.js';
+import { type Campaign, isFinished, openCampaign, operatorKey, readCampaign, whyItWaits } from './campaign.js';
+import { defaultCount, miniSizeFor, taskSizeFor } from './plan.js';
 
 const HOSTS = ['local-1', 'local-2'];
 const BUFFER_SECONDS = 600;

@@ -1,6 +1,8 @@
 // One host's requests: it registers when it must, and keeps the pause that follows a failure.
 import { z } from 'zod';
-import { Failure } from '../core/failure.js';
+import { Client } from '../../client/client.js';
+import { RequestError } from '../../client/request-error.js';
+import { Failure } from '../../core/failure.js';
 import {
   type HostRequest,
   hostReply,
@@ -8,12 +10,11 @@ import {
   leaseReply,
   type Result,
   resultReply,
-} from '../core/protocol/work.js';
-import { elapsed } from './bell.js';
-import { Client, RequestError } from './http.js';
-import type { Log } from './log.js';
-import { askedPause, backOff, type Timing } from './pacing.js';
-import { assignment } from './task.js';
+} from '../../core/protocol/work.js';
+import { elapsed } from '../bell.js';
+import type { Log } from '../log.js';
+import { askedPause, backOff, type Timing } from '../pacing.js';
+import { assignment } from '../tasks/task.js';
 
 // A later server may have sizes, reasons and states that this worker does not know.
 const lease = leaseReply.extend({ tasks: z.array(assignment), reason: z.string().optional() });

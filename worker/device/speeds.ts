@@ -1,7 +1,7 @@
 // What a device is expected to do in a second. It sizes the buffer here, and tasks and deadlines on the server.
 
-import { measureSpeed } from '../engine/calibrate/measure-speed.js';
-import type { Engine } from '../engine/engine.js';
+import { measureSpeed } from '../../engine/calibrate/measure-speed.js';
+import type { Engine } from '../../engine/engine.js';
 
 export interface Speeds {
   usual: number;

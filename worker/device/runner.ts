@@ -1,19 +1,19 @@
 // The owner of one device: it keeps a tested engine alive, and feeds it one task after another.
-import { Failure } from '../core/failure.js';
-import { countOf } from '../core/range.js';
-import { StepLimitError } from '../core/reference.js';
-import { selfTest } from '../engine/calibrate/known-answers.js';
-import { deviceLabel } from '../engine/devices.js';
-import type { Device, Engine, EngineOptions } from '../engine/engine.js';
-import { openEngine } from '../engine/process/device-process.js';
-import { Bell, elapsed } from './bell.js';
-import { type Log, messageOf } from './log.js';
-import { backOff, type Timing } from './pacing.js';
-import type { Queue } from './queue.js';
+import { Failure } from '../../core/failure.js';
+import { countOf } from '../../core/range.js';
+import { StepLimitError } from '../../core/reference.js';
+import { selfTest } from '../../engine/calibrate/known-answers.js';
+import { deviceLabel } from '../../engine/devices.js';
+import type { Device, Engine, EngineOptions } from '../../engine/engine.js';
+import { openEngine } from '../../engine/process/device-process.js';
+import { Bell, elapsed } from '../bell.js';
+import { type Log, messageOf } from '../log.js';
+import { backOff, type Timing } from '../pacing.js';
+import { remainingRanges, type Task } from '../tasks/task.js';
+import type { Queue } from '../tasks/task-queue.js';
 import { Speedometer } from './speedometer.js';
 import { measureSpeeds, revised, type Speeds } from './speeds.js';
 import { checkClaim, checkSample } from './spot-check.js';
-import { remainingRanges, type Task } from './task.js';
 import { DeviceFault, watched } from './watchdog.js';
 
 /** So many hangs or crashes with no progress between them fail a task. */

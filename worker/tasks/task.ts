@@ -1,10 +1,10 @@
 // A task in a host's hands, and what follows from the pieces finished so far.
 
 import type { z } from 'zod';
-import { leasedTask, type Result } from '../core/protocol/work.js';
-import { contains, countOf, endOf, type Range, segmentOf } from '../core/range.js';
-import { fullCount } from '../core/tally/full.js';
-import { joinPieces, type Piece } from '../core/tally/pieces.js';
+import { leasedTask, type Result } from '../../core/protocol/work.js';
+import { contains, countOf, endOf, type Range, segmentOf } from '../../core/range.js';
+import { fullCount } from '../../core/tally/full.js';
+import { joinPieces, type Piece } from '../../core/tally/pieces.js';
 
 /** A leased task, less what a worker has no use for and a later server may extend. */
 export const assignment = leasedTask.omit({ size: true });

@@ -4,18 +4,11 @@ import { basename, dirname, join, parse as parsePath, resolve } from 'node:path'
 import { Option } from 'commander';
 import { closest } from 'fastest-levenshtein';
 import { parse, stringify, TomlError } from 'smol-toml';
-import { InputError } from '../core/failure.js';
-import { quoted } from '../core/numbers.js';
-import { replaceFile } from '../worker/record-file.js';
-import { textOf } from './text-file.js';
-import {
-  type Config,
-  DEVICE_SETTINGS,
-  readSetting,
-  SETTINGS,
-  type SettingName,
-  type Settings,
-} from './worker-settings.js';
+import { InputError } from '../../core/failure.js';
+import { quoted } from '../../core/numbers.js';
+import { replaceFile } from '../../worker/storage/stored-json.js';
+import { textOf } from '../text-file.js';
+import { type Config, DEVICE_SETTINGS, readSetting, SETTINGS, type SettingName, type Settings } from './settings.js';
 
 const EXAMPLES = `
 # The worker's other settings. "collatz worker --help" lists them all.

@@ -10,9 +10,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { z } from 'zod';
-import { Failure } from '../core/failure.js';
-import type { Log } from './log.js';
-import { fileNameFor, readRecord, writeRecord } from './record-file.js';
+import { Failure } from '../../core/failure.js';
+import type { Log } from '../log.js';
+import { fileNameFor, readRecord, writeRecord } from './stored-json.js';
 
 const BEAT_MS = 1000;
 const STALE_MS = 4000;

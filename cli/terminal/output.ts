@@ -1,4 +1,4 @@
-import { jsonText } from '../core/json.js';
+import { jsonText } from '../../core/json.js';
 
 /** Prints one JSON document, with each bigint as a decimal string. */
 export function printJson(value: unknown): void {

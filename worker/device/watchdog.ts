@@ -1,7 +1,7 @@
-import { Failure } from '../core/failure.js';
-import { StepLimitError } from '../core/reference.js';
-import type { Engine } from '../engine/engine.js';
-import { messageOf } from './log.js';
+import { Failure } from '../../core/failure.js';
+import { StepLimitError } from '../../core/reference.js';
+import type { Engine } from '../../engine/engine.js';
+import { messageOf } from '../log.js';
 
 /** A device hung or crashed, which a restart may cure. A wrong answer is never one of these. */
 export class DeviceFault extends Failure {}

@@ -1,12 +1,12 @@
 // The worker's settings. Each is a flag, a variable COLLATZ_NAME and a key of the config file, in that order of rank.
 import { type Command, Option } from 'commander';
-import { InputError } from '../core/failure.js';
-import { quoted } from '../core/numbers.js';
-import { sizeChoice } from '../core/protocol/work.js';
-import type { Device } from '../engine/engine.js';
-import { MIB } from '../engine/limits.js';
-import { serverAddress } from '../worker/http.js';
-import type { DevicePlan } from '../worker/worker.js';
+import { serverAddress } from '../../client/address.js';
+import { InputError } from '../../core/failure.js';
+import { quoted } from '../../core/numbers.js';
+import { sizeChoice } from '../../core/protocol/work.js';
+import type { Device } from '../../engine/engine.js';
+import { MIB } from '../../engine/limits.js';
+import type { DevicePlan } from '../../worker/worker.js';
 
 const LEAST_MEMORY_MIB = 64;
 const MOST_MEMORY_GIB = 1024;

@@ -1,15 +1,16 @@
 // The project's one HTTP client: every command that talks to a server goes through it.
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import type { z } from 'zod';
-import { Failure, InputError } from '../core/failure.js';
+import { InputError } from '../core/failure.js';
 import { jsonText } from '../core/json.js';
-import { quoted } from '../core/numbers.js';
+import { printable } from '../core/printable.js';
 import { errorReply } from '../core/protocol/values.js';
 import { VERSION } from '../core/version.js';
+import { serverAddress } from './address.js';
+import { dispatcherFor } from './proxy.js';
+import { RequestError } from './request-error.js';
 
 const TIMEOUT_SECONDS = 30;
-const MAX_REPLY_BYTES = 64 << 20;
-const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',
@@ -21,63 +22,12 @@ const CAUSES: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak HTTPS',
 };
 
-export class RequestError extends Failure {
-  constructor(
-    message: string,
-    /** The status with which a collatz-grid server refused. Absent if none answered, as behind a broken proxy. */
-    readonly status?: number,
-    readonly retryAfterSeconds?: number,
-  ) {
-    super(message);
-  }
-
-  /** Whether the same request may succeed later. */
-  get transient(): boolean {
-    return this.status === undefined || this.status >= 500 || this.status === 408 || this.status === 429;
-  }
-}
-
 export interface RequestOptions {
   /** Sent as JSON, with each bigint as a decimal string. */
   body?: unknown;
   query?: Record<string, string | number | bigint | boolean | undefined>;
   signal?: AbortSignal;
   timeoutSeconds?: number;
-}
-
-/** Text from elsewhere as one line that cannot steer a terminal. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim();
-
-/** A server's address as people type it, in its one form: with a scheme, and no slash at the end. */
-export function serverAddress(typed: string): string {
-  const text = typed.trim();
-  const bare = !text.includes('://');
-  const url = URL.parse(bare ? `http://${text}` : text);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search || url.hash) {
-    throw new InputError(`${quoted(typed)} is not a server's address, such as https://collatz.example.org.`);
-  }
-  // A key must not cross a network in the clear just because the scheme was left out.
-  if (bare && !LOOPBACK.test(url.hostname)) {
-    throw new InputError(`The server's address ${quoted(typed)} must begin with https:// or http://.`);
-  }
-  return url.href.replace(/\/+$/, '');
-}
-
-let direct: Dispatcher | undefined;
-let proxied: Dispatcher | undefined;
-
-function dispatcherFor(url: URL): Dispatcher {
-  // A proxy's loopback is not this machine's.
-  if (LOOPBACK.test(url.hostname)) {
-    direct ??= new Agent({ maxResponseSize: MAX_REPLY_BYTES });
-    return direct;
-  }
-  try {
-    proxied ??= new EnvHttpProxyAgent({ maxResponseSize: MAX_REPLY_BYTES, proxyTunnel: false });
-    return proxied;
-  } catch {
-    throw new InputError('HTTP_PROXY and HTTPS_PROXY must each be an address such as http://proxy.example.org:3128.');
-  }
 }
 
 /** A date in Retry-After is measured from the reply's own date, since this machine's clock may be wrong. */

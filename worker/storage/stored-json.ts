@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { jsonText } from '../core/json.js';
-import type { Log } from './log.js';
+import { jsonText } from '../../core/json.js';
+import type { Log } from '../log.js';
 
 const FORMAT_VERSION = 1;
 

@@ -1,16 +1,19 @@
 // One host as the server sees it: it keeps its queue filled and its results sent, while the runner computes.
-import type { HostRequest, SizeChoice } from '../core/protocol/work.js';
-import { VERSION } from '../core/version.js';
-import { elapsed } from './bell.js';
+
+import type { Client } from '../../client/client.js';
+import { RequestError } from '../../client/request-error.js';
+import { printable } from '../../core/printable.js';
+import type { HostRequest, SizeChoice } from '../../core/protocol/work.js';
+import { VERSION } from '../../core/version.js';
+import { elapsed } from '../bell.js';
+import type { Runner } from '../device/runner.js';
+import { differMuch, type Speeds } from '../device/speeds.js';
+import { type Log, messageOf } from '../log.js';
+import { askedPause, type Stock, tasksWanted } from '../pacing.js';
+import type { HostFolder } from '../storage/host-folder.js';
+import type { Task } from '../tasks/task.js';
+import { Queue } from '../tasks/task-queue.js';
 import { Connection, type Lease } from './connection.js';
-import type { HostFolder } from './host-folder.js';
-import { type Client, printable, RequestError } from './http.js';
-import { type Log, messageOf } from './log.js';
-import { askedPause, type Stock, tasksWanted } from './pacing.js';
-import { Queue } from './queue.js';
-import type { Runner } from './runner.js';
-import { differMuch, type Speeds } from './speeds.js';
-import type { Task } from './task.js';
 
 const REPORTS_AT_ONCE = 8;
 const DEFAULT_RETRY_SECONDS = 60;

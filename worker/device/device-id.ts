@@ -1,4 +1,4 @@
-import type { Device } from '../engine/engine.js';
+import type { Device } from '../../engine/engine.js';
 
 /** The stable id by which a server knows `device`, one of `all` on this machine. */
 export function deviceIdOf(device: Device, all: readonly Device[], directoryId: string): string {

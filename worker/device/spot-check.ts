@@ -1,13 +1,13 @@
 // While a device works, a little of what it says is compared with the reference.
 import { randomInt } from 'node:crypto';
-import { Failure } from '../core/failure.js';
-import { lesser } from '../core/numbers.js';
-import { contains, type Range } from '../core/range.js';
-import { stepsOf } from '../core/reference.js';
-import { fullCount } from '../core/tally/full.js';
-import type { Piece } from '../core/tally/pieces.js';
-import { countRange } from '../engine/count.js';
-import type { Engine, ScanOptions } from '../engine/engine.js';
+import { Failure } from '../../core/failure.js';
+import { lesser } from '../../core/numbers.js';
+import { contains, type Range } from '../../core/range.js';
+import { stepsOf } from '../../core/reference.js';
+import { fullCount } from '../../core/tally/full.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import { countRange } from '../../engine/count.js';
+import type { Engine, ScanOptions } from '../../engine/engine.js';
 
 const SAMPLE_SIZE = 1024n;
 

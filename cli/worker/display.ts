@@ -1,11 +1,10 @@
 // What a running worker shows on standard error: a line for each device on a terminal, JSON logs elsewhere.
 import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
-import { printable } from '../worker/http.js';
-import type { Log } from '../worker/log.js';
-import type { DeviceStatus } from '../worker/status.js';
-import type { WorkerStatus } from '../worker/worker.js';
-import { jsonLog } from './json-log.js';
-import { duration, roughly } from './output.js';
+import type { Log } from '../../worker/log.js';
+import type { DeviceStatus } from '../../worker/status.js';
+import type { WorkerStatus } from '../../worker/worker.js';
+import { jsonLog, sentenceLog } from '../terminal/logs.js';
+import { duration, roughly } from '../terminal/output.js';
 
 const REDRAW_MS = 1000;
 const LOGGED_STATUS_MS = 60_000;
@@ -32,18 +31,6 @@ export function describeStatus(status: DeviceStatus, credit: WorkerStatus['credi
     credit && `credit ${roughly(credit.credit)} + ${roughly(credit.pendingCredit)} pending`,
   ];
   return parts.filter(Boolean).join(' | ');
-}
-
-/** A log of plain sentences. `print` gets each as a line. */
-export function sentenceLog(print: (line: string) => void, least: keyof Log): Log {
-  const levels = ['debug', 'info', 'warn', 'error'] as const;
-  const at =
-    (level: keyof Log, prefix = '') =>
-    (fields: { device?: string }, sentence: string) => {
-      if (levels.indexOf(level) < levels.indexOf(least)) return;
-      print(printable(`${prefix}${fields.device ? `${fields.device}: ` : ''}${sentence}`));
-    };
-  return { debug: at('debug'), info: at('info'), warn: at('warn', 'Warning: '), error: at('error', 'Error: ') };
 }
 
 function terminalDisplay(least: keyof Log): Display {

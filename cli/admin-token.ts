@@ -7,8 +7,6 @@ import { newToken } from '../server/auth/tokens.js';
 
 export const DEFAULT_PORT = 8080;
 
-export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(host);
-
 export const adminTokenFile = (data: string): string => join(data, 'admin-token');
 
 function tokenIn(text: string, source: string): string | undefined {

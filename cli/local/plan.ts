@@ -1,7 +1,7 @@
 // How `collatz local` cuts its range.
-import { bitLength, greater, lesser, START_LIMIT } from '../core/numbers.js';
-import type { SizeChoice } from '../core/protocol/work.js';
-import { SEGMENTS_PER_UNIT } from '../core/range.js';
+import { bitLength, greater, lesser, START_LIMIT } from '../../core/numbers.js';
+import type { SizeChoice } from '../../core/protocol/work.js';
+import { SEGMENTS_PER_UNIT } from '../../core/range.js';
 
 const SMALLEST_MINI = BigInt(SEGMENTS_PER_UNIT);
 const USUAL_MINI = 1n << 40n;

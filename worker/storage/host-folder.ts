@@ -3,12 +3,12 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { bigInput } from '../core/number-schemas.js';
-import { type HostRequest, hostRequest, resultRequest } from '../core/protocol/work.js';
-import { fullCount } from '../core/tally/full.js';
-import type { Log } from './log.js';
-import { DRAFT_SUFFIX, fileNameFor, readRecord, writeRecord } from './record-file.js';
-import { assignment, type Task } from './task.js';
+import { bigInput } from '../../core/number-schemas.js';
+import { type HostRequest, hostRequest, resultRequest } from '../../core/protocol/work.js';
+import { fullCount } from '../../core/tally/full.js';
+import type { Log } from '../log.js';
+import { assignment, type Task } from '../tasks/task.js';
+import { DRAFT_SUFFIX, fileNameFor, readRecord, writeRecord } from './stored-json.js';
 
 const storedTask = z.object({
   assignment,

@@ -1,0 +1,20 @@
+import { InputError } from '../core/failure.js';
+import { quoted } from '../core/numbers.js';
+
+/** Whether a host's name or address means this machine. */
+export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(host);
+
+/** A server's address as people type it, in its one form: with a scheme, and no slash at the end. */
+export function serverAddress(typed: string): string {
+  const text = typed.trim();
+  const bare = !text.includes('://');
+  const url = URL.parse(bare ? `http://${text}` : text);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search || url.hash) {
+    throw new InputError(`${quoted(typed)} is not a server's address, such as https://collatz.example.org.`);
+  }
+  // A key must not cross a network in the clear just because the scheme was left out.
+  if (bare && !isLoopback(url.hostname)) {
+    throw new InputError(`The server's address ${quoted(typed)} must begin with https:// or http://.`);
+  }
+  return url.href.replace(/\/+$/, '');
+}
