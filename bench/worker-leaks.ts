@@ -5,7 +5,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { parseNumber } from '../core/numbers.js';
-import { openFiles, Rig, residentMiB } from './worker-rig.js';
+import { openFiles, Processes, residentMiB } from './worker-processes.js';
 
 const ROWS = 10;
 /** A heap grows by steps until its collector has found its rhythm, so the first rows are left out. */
@@ -22,9 +22,9 @@ const { values } = parseArgs({
   },
 });
 const tasksPerRow = Math.ceil(Number(parseNumber(values.tasks)) / ROWS);
-const rig = new Rig();
-const account = await rig.startServer(parseNumber(values['mini-size']));
-const worker = rig.start(['worker', ...account, '--device', values.device, '--size', 'mini', '--verbose']);
+const processes = new Processes();
+const account = await processes.startServer(parseNumber(values['mini-size']));
+const worker = processes.start(['worker', ...account, '--device', values.device, '--size', 'mini', '--verbose']);
 
 const rows: { memory: number[]; files: number[] }[] = [];
 let child = 0;
@@ -36,7 +36,7 @@ for await (const entry of worker.entries) {
   child = entry.child ?? child;
   if (entry.state !== 'valid' || ++tasks % tasksPerRow !== 0) continue;
   const row = { memory: [worker.pid, child].map(residentMiB), files: [worker.pid, child].map(openFiles) };
-  const stored = readdirSync(join(rig.data, 'worker'), { recursive: true }).length;
+  const stored = readdirSync(join(processes.data, 'worker'), { recursive: true }).length;
   const cells = [
     tasks,
     row.memory.map(Math.round).join(', '),

@@ -14,7 +14,7 @@ import { countRange } from '../engine/count.js';
 import { chooseDevices, deviceLabel, listDevices } from '../engine/devices.js';
 import type { Device } from '../engine/engine.js';
 import { openEngine } from '../engine/process/device-process.js';
-import { cpuSeconds, Rig } from './worker-rig.js';
+import { cpuSeconds, Processes } from './worker-processes.js';
 
 const BASELINE_SECONDS = 5;
 
@@ -33,10 +33,10 @@ const runs = values.runs.split(',').map((run) => {
   return { size, throttle };
 });
 const [device] = chooseDevices(await listDevices(), values.device).devices as [Device];
-const rig = new Rig();
+const processes = new Processes();
 
 async function baselines(): Promise<Map<string, number>> {
-  const engine = await openEngine(device, { dataDirectory: rig.data });
+  const engine = await openEngine(device, { dataDirectory: processes.data });
   await countRange(engine, { start: MEASURE_START, count: miniSize });
   const speeds = new Map<string, number>();
   for (const size of new Set(runs.map((run) => run.size))) {
@@ -53,7 +53,7 @@ async function baselines(): Promise<Map<string, number>> {
 }
 
 async function sustain(flags: string[]) {
-  const worker = rig.start(['worker', ...flags, '--device', String(device.index), '--verbose', '--hand-back']);
+  const worker = processes.start(['worker', ...flags, '--device', String(device.index), '--verbose', '--hand-back']);
   let child = 0;
   let tasks = 0;
   let first: { numbers: number; at: number; ms: number; own: number; child: number } | undefined;
@@ -73,7 +73,7 @@ async function sustain(flags: string[]) {
   throw new Error('The worker ended.');
 }
 
-const account = await rig.startServer(miniSize);
+const account = await processes.startServer(miniSize);
 const alone = await baselines();
 console.log(`${deviceLabel(device)}, driver ${device.driver}, minis of ${miniSize}, ${values.seconds} s a run\n`);
 console.log('| size | throttle | scan | worker | share | valid tasks | CPU: worker + child, % of a core |');

@@ -1,42 +1,37 @@
 // A volunteer's worker: each chosen device as a host of one server, on one data directory.
-import { setMaxListeners } from 'node:events';
 import { z } from 'zod';
 import type { Client } from '../client/client.js';
 import { RequestError } from '../client/request-error.js';
 import { Failure } from '../core/failure.js';
 import { printable } from '../core/printable.js';
-import type { Device, EngineOptions } from '../engine/engine.js';
+import type { Device } from '../engine/engine.js';
+import { every, systemClock } from './clock.js';
 import { deviceIdOf } from './device/device-id.js';
-import { Runner, type RunnerOptions } from './device/runner.js';
+import type { SupervisorOptions } from './device/supervisor.js';
 import { type Log, messageOf, withFields } from './log.js';
-import { Host, type Post } from './network/host.js';
-import { TIMING, type Timing } from './pacing.js';
-import { runDevice } from './run-device.js';
-import { type DeviceStatus, statusOf } from './status.js';
+import type { HostPlan } from './network/host.js';
+import { type Activity, RunningDevice, type RunningDeviceOptions } from './running-device.js';
 import type { DataDirectory } from './storage/data-directory.js';
 import { HostFolder } from './storage/host-folder.js';
 
-const LOOK_MS = 500;
-const CREDIT_MS = 60_000;
+const LOOK_SECONDS = 0.5;
+const CREDIT_SECONDS = 60;
 const KNOWN_SERVER_SECONDS = 5;
 
 const creditReply = z.object({ credit: z.number(), pendingCredit: z.number() });
 
-export interface DevicePlan extends Omit<Post, 'deviceId'> {
-  device: Device;
-  engine: EngineOptions;
-  watchdogSeconds: number;
-}
+export type DevicePlan = Omit<HostPlan, 'deviceId'> & Pick<SupervisorOptions, 'device' | 'engine' | 'watchdogSeconds'>;
 
-export interface WorkerOptions {
+export interface WorkerOptions extends Pick<RunningDeviceOptions, 'log' | 'clock' | 'intervals' | 'open'> {
   /** Carries the user's key. */
   account: Client;
   directory: DataDirectory;
-  log: Log;
   exitWhenIdle?: boolean;
   handBack?: boolean;
-  timing?: Partial<Timing>;
-  open?: RunnerOptions['open'];
+}
+
+export interface DeviceStatus extends Activity {
+  device: string;
 }
 
 export interface WorkerStatus {
@@ -45,27 +40,21 @@ export interface WorkerStatus {
   credit?: z.infer<typeof creditReply>;
 }
 
-interface Seat {
-  label: string;
-  runner: Runner;
-  hosts: Host[];
-}
-
 export class Worker {
-  private readonly seats: Seat[] = [];
+  private readonly devices: { label: string; log: Log; running: RunningDevice }[] = [];
   private readonly stopping = new AbortController();
   private credit: WorkerStatus['credit'];
 
-  constructor(private readonly options: WorkerOptions) {
-    setMaxListeners(0, this.stopping.signal);
-  }
+  constructor(private readonly options: WorkerOptions) {}
 
   get status(): WorkerStatus {
-    return { devices: this.seats.map((seat) => statusOf(seat.label, seat.runner, seat.hosts)), credit: this.credit };
+    const devices = this.devices.map(({ label, running }) => ({ device: label, ...running.activity }));
+    return { devices, credit: this.credit };
   }
 
   stop(): void {
     this.stopping.abort();
+    for (const { running } of this.devices) void running.stop({ handBack: this.options.handBack });
   }
 
   /**
@@ -73,22 +62,25 @@ export class Worker {
    * holds the directory's lock. A device with no id of its own is known by its place among `allDevices`.
    */
   async run(plans: readonly DevicePlan[], allDevices: readonly Device[]): Promise<void> {
-    await this.seatDevices(plans, allDevices);
+    const { clock = systemClock } = this.options;
+    await this.addDevices(plans, allDevices);
     this.look();
-    const timers = [setInterval(() => this.look(), LOOK_MS), setInterval(() => this.readCredit(), CREDIT_MS)];
-    const ending = { signal: this.stopping.signal, handBack: this.options.handBack ?? false };
-    let working = this.seats.length;
+    const timers = [
+      every(clock, LOOK_SECONDS, () => this.look()),
+      every(clock, CREDIT_SECONDS, () => this.readCredit()),
+    ];
+    let working = this.devices.length;
     try {
       await Promise.all(
-        this.seats.map(({ runner, hosts }) =>
-          runDevice(runner, runner.run(), hosts, ending).catch((error: unknown) => {
+        this.devices.map(({ running, log }) =>
+          running.run().catch((error: unknown) => {
             if (--working === 0) throw error;
-            runner.options.log.error(error instanceof Failure ? {} : { err: error }, messageOf(error));
+            log.error(error instanceof Failure ? {} : { err: error }, messageOf(error));
           }),
         ),
       );
     } finally {
-      for (const timer of timers) clearInterval(timer);
+      for (const cancel of timers) cancel();
       this.stop();
     }
   }
@@ -106,45 +98,36 @@ export class Worker {
     }
   }
 
-  private async seatDevices(plans: readonly DevicePlan[], allDevices: readonly Device[]): Promise<void> {
-    const { account, directory, open } = this.options;
-    const timing = { ...TIMING, ...this.options.timing };
+  private async addDevices(plans: readonly DevicePlan[], allDevices: readonly Device[]): Promise<void> {
+    const { account, directory, clock, intervals, open } = this.options;
     const directoryId = await directory.id(this.options.log);
     const unused = new Set(await directory.hostFolders(account.server));
-    for (const { device, engine, watchdogSeconds, ...post } of plans) {
+    for (const { device, engine, watchdogSeconds, ...plan } of plans) {
       const label = printable(`[${device.index}] ${device.kind === 'threads' ? 'CPU engine' : device.name}`);
       const log = withFields(this.options.log, { device: label });
-      const runner = new Runner({ device, engine, watchdogSeconds, timing, log, open });
+      const running = new RunningDevice({ device, engine, watchdogSeconds, log, clock, intervals, open });
       const deviceId = deviceIdOf(device, allDevices, directoryId);
       const folder = new HostFolder(directory.hostFolder(account.server, deviceId), log);
       unused.delete(folder.path);
-      const host = new Host(account, runner, folder, { ...post, deviceId });
-      await host.load();
-      this.seats.push({ label, runner, hosts: [host] });
+      await running.addHost({ account, folder, plan: { ...plan, deviceId } });
+      this.devices.push({ label, log, running });
     }
     // A change of device throws no work away: the best one finishes what the others left, in their name.
-    const [best] = this.seats;
-    if (!best) return;
-    for (const path of unused) {
-      const { log } = best.runner.options;
-      const host = new Host(account, best.runner, new HostFolder(path, log));
-      await host.load();
-      if (host.idle || !host.connection.introduced) continue;
-      log.info({ tasks: host.queue.ids }, 'It takes over the tasks of a device that is no longer used.');
-      best.hosts.push(host);
-    }
+    const [best] = this.devices;
+    for (const path of unused) await best?.running.addHost({ account, folder: new HostFolder(path, best.log) });
   }
 
   private look(): void {
-    const { paused } = this.options.directory;
-    for (const { runner } of this.seats) runner.setPaused(paused);
-    const idle = ({ runner, hosts }: Seat): boolean => runner.state === 'stopped' || hosts.every((host) => host.idle);
-    if (this.options.exitWhenIdle && this.seats.every(idle)) this.stop();
+    const { directory, exitWhenIdle } = this.options;
+    const { paused } = directory;
+    for (const { running } of this.devices) running.setPaused(paused);
+    if (this.stopping.signal.aborted || (exitWhenIdle && this.devices.every(({ running }) => running.idle)))
+      this.stop();
   }
 
   private async readCredit(): Promise<void> {
     // The hosts report a network's faults, and keep the pauses that the server asks for.
-    if (this.seats.some(({ hosts }) => hosts[0]?.connection.trouble)) return;
+    if (this.devices.some(({ running }) => running.offline)) return;
     const { signal } = this.stopping;
     this.credit = await this.options.account.request('GET', '/v1/me', creditReply, { signal }).catch(() => this.credit);
   }

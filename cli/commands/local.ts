@@ -8,8 +8,7 @@ import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
 import { chooseDevices, deviceLabel, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
-import { Runner } from '../../worker/device/runner.js';
-import { TIMING } from '../../worker/pacing.js';
+import { RunningDevice } from '../../worker/running-device.js';
 import { type LocalResult, validateRange } from '../local/run.js';
 import { deviceOption, jsonOption } from '../options.js';
 import { onStopSignal } from '../stop-signals.js';
@@ -19,7 +18,7 @@ import { wholeNumber } from '../whole-number.js';
 import { planFor } from '../worker/settings.js';
 
 /** Its hosts are the only ones, so a refusal is over as soon as the other has reported. */
-const TIMING_HERE = { ...TIMING, longestSilence: 1 };
+const INTERVALS_HERE = { longestSilence: 1 };
 
 interface Flags {
   start: string;
@@ -67,35 +66,25 @@ async function local(flags: Flags): Promise<void> {
     }),
   );
   const { engine, watchdogSeconds } = planFor(device, {}, flags.data);
-  const log = sentenceLog(console.error, 'warn');
-  const runner = new Runner({
-    device,
-    engine,
-    watchdogSeconds,
-    timing: TIMING_HERE,
-    log,
-    calm: Promise.allSettled([starting]),
-  });
-  const running = runner.run();
+  const log = sentenceLog('warn', console.error);
+  const measureAfter = Promise.allSettled([starting]);
+  const running = new RunningDevice({ device, engine, watchdogSeconds, intervals: INTERVALS_HERE, log, measureAfter });
+  // It is tested while the server starts. `validateRange` reports a failure.
+  running.measure().catch(() => {});
   const stopping = new AbortController();
   const { signal } = stopping;
-  const stopRunner = (): Promise<void> => {
-    runner.stop();
-    return running.catch(() => {});
-  };
-  running.catch(() => {});
   onStopSignal(() => {
     stopping.abort();
-    runner.stop();
+    void running.stop();
   });
   const server = await starting.catch(async (error: unknown) => {
-    await stopRunner();
+    await running.stop();
     throw error;
   });
   try {
     console.error(`Dashboard: ${server.url}/`);
     const admin = new Client(server.url, adminToken, 'admin token');
-    const result = await validateRange({ admin, runner, running, start, count, directory, signal });
+    const result = await validateRange({ admin, device, running, log, start, count, directory });
     if (!result) {
       const next = directory ? 'The same command goes on from here.' : 'With --data DIR, a run can be resumed.';
       throw new Failure(`Stopped before the range was validated. ${next}`);
@@ -106,7 +95,7 @@ async function local(flags: Flags): Promise<void> {
     console.error(`The dashboard stays at ${server.url}/ until Ctrl-C. Its admin token is ${adminToken}`);
     await once(signal, 'abort');
   } finally {
-    await stopRunner();
+    await running.stop();
     await server.close();
   }
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Logger, pino } from 'pino';
+import type { Logger } from 'pino';
 import { collectDefaultMetrics } from 'prom-client';
 import { z } from 'zod';
 import { isLoopback } from '../../client/address.js';
@@ -10,7 +10,7 @@ import { type RunningServer, startServer } from '../../server/start.js';
 import { adminTokenFile, createAdminToken, DEFAULT_PORT, givenAdminToken, savedAdminToken } from '../admin-token.js';
 import { dataOption, jsonOption } from '../options.js';
 import { onStopSignal } from '../stop-signals.js';
-import { jsonLog } from '../terminal/logs.js';
+import { jsonLog, sentenceLog } from '../terminal/logs.js';
 import { printJson } from '../terminal/output.js';
 import { wholeNumber } from '../whole-number.js';
 
@@ -38,14 +38,8 @@ function proxyList(text: string): string | undefined {
 }
 
 /** Logs go to standard error: sentences on a terminal, and one JSON object a line elsewhere. */
-function createLog(level: string): Logger {
-  if (!process.stderr.isTTY) return jsonLog(level);
-  const write = (line: string): void => {
-    const { level: _level, msg, err, ...fields } = JSON.parse(line);
-    console.error(msg, ...Object.values(fields), err?.stack ?? '');
-  };
-  return pino({ level, base: null, timestamp: false }, { write });
-}
+const createLog = (level: string): Logger =>
+  process.stderr.isTTY ? sentenceLog(level, console.error, { withValues: true }) : jsonLog(level);
 
 async function greet({ url, context: { log, sql } }: RunningServer, options: Options): Promise<void> {
   if (!databaseUrl()) {

@@ -1,21 +1,23 @@
+// The two forms of a log: JSON for programs, and sentences for people.
 import { type Logger, pino } from 'pino';
 import { printable } from '../../core/printable.js';
-import type { Log } from '../../worker/log.js';
+
+const formatters = { level: (label: string) => ({ level: label }) };
+
+const PREFIXES: Record<string, string> = { warn: 'Warning: ', error: 'Error: ' };
 
 /** One JSON object a line, on standard error. */
-export function jsonLog(level: string): Logger {
-  const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
-}
+export const jsonLog = (level: string): Logger =>
+  pino({ level, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 
-/** A log of plain sentences. `print` gets each as a line. */
-export function sentenceLog(print: (line: string) => void, least: keyof Log): Log {
-  const levels = ['debug', 'info', 'warn', 'error'] as const;
-  const at =
-    (level: keyof Log, prefix = '') =>
-    (fields: { device?: string }, sentence: string) => {
-      if (levels.indexOf(level) < levels.indexOf(least)) return;
-      print(printable(`${prefix}${fields.device ? `${fields.device}: ` : ''}${sentence}`));
-    };
-  return { debug: at('debug'), info: at('info'), warn: at('warn', 'Warning: '), error: at('error', 'Error: ') };
+/** A log for a terminal. `print` gets each entry as text; `withValues` adds its fields to its sentence. */
+export function sentenceLog(level: string, print: (text: string) => void, { withValues = false } = {}): Logger {
+  function write(json: string): void {
+    const { level, msg, device, err, ...fields } = JSON.parse(json);
+    const values = withValues ? Object.values(fields) : [];
+    const words = [msg, ...values.map((value) => (typeof value === 'object' ? JSON.stringify(value) : value))];
+    const line = printable(`${PREFIXES[level] ?? ''}${device ? `${device}: ` : ''}${words.join(' ')}`);
+    print(withValues && err?.stack ? `${line}\n${err.stack}` : line);
+  }
+  return pino({ level, formatters, base: null, timestamp: false }, { write });
 }

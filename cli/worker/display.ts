@@ -1,8 +1,7 @@
 // What a running worker shows on standard error: a line for each device on a terminal, JSON logs elsewhere.
 import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
 import type { Log } from '../../worker/log.js';
-import type { DeviceStatus } from '../../worker/status.js';
-import type { WorkerStatus } from '../../worker/worker.js';
+import type { DeviceStatus, WorkerStatus } from '../../worker/worker.js';
 import { jsonLog, sentenceLog } from '../terminal/logs.js';
 import { duration, roughly } from '../terminal/output.js';
 
@@ -60,7 +59,7 @@ function terminalDisplay(least: keyof Log): Display {
   }
 
   return {
-    log: sentenceLog((line) => draw(`${new Date().toTimeString().slice(0, 8)} ${line}\n`), least),
+    log: sentenceLog(least, (line) => draw(`${new Date().toTimeString().slice(0, 8)} ${line}\n`)),
     follow(status) {
       read = status;
       timer = setInterval(draw, REDRAW_MS);

@@ -69,7 +69,7 @@ export async function relay(t, target) {
 const QUICK = { firstPause: 0.02, longestPause: 0.2, heartbeat: 0.1, checkpoint: 0.1 };
 
 /** A worker in this process. `ended` gives nothing, or the error with which it failed. */
-export function workerHere(t, url, key, { data = scratch(t), devices = [CPU], settings, timing, ...options } = {}) {
+export function workerHere(t, url, key, { data = scratch(t), devices = [CPU], settings, intervals, ...options } = {}) {
   const entries = [];
   const at = (level) => (fields, msg) => entries.push({ level, msg, ...fields });
   const log = { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
@@ -78,7 +78,7 @@ export function workerHere(t, url, key, { data = scratch(t), devices = [CPU], se
     account: new Client(url, key),
     directory,
     log,
-    timing: { ...QUICK, ...timing },
+    intervals: { ...QUICK, ...intervals },
     ...options,
   });
   const plans = devices.map((device) => planFor(device, { size: 'mini', ...settings }));

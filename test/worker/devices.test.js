@@ -39,7 +39,11 @@ t.test('a device that keeps crashing reports an error, while the other goes on a
     if (device === CPU) await until(() => net.leased().length > 0);
     return crash(device, ...rest);
   };
-  const { entries } = workerHere(t, net.url, user.key, { devices: [CPU, TWIN], open, timing: { longestSilence: 0.2 } });
+  const { entries } = workerHere(t, net.url, user.key, {
+    devices: [CPU, TWIN],
+    open,
+    intervals: { longestSilence: 0.2 },
+  });
   await until(async () => (await read()).state === 'done');
   t.match(await read(), { tally: TALLY });
   t.match(errorsIn(net)[0].body, { segments: [], error: { message: 'The card fell off the bus.' } });
@@ -157,7 +161,7 @@ t.test('a device that was measured while the machine was busy is not refused for
     }
     return { pid: engine.pid, scan, close: () => engine.close() };
   }
-  workerHere(t, net.url, user.key, { open, timing: { announce: 0, longestSilence: 0.5 } });
+  workerHere(t, net.url, user.key, { open, intervals: { announce: 0, longestSilence: 0.5 } });
   await until(() => net.leased().length > 0);
   t.equal(net.of('lease')[0].reply.body.reason, 'too-slow');
 });

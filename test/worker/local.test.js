@@ -9,8 +9,7 @@ import { planFor } from '../../dist/cli/worker/settings.js';
 import { Client } from '../../dist/client/client.js';
 import { StepLimitError } from '../../dist/core/reference.js';
 import { openEngine } from '../../dist/engine/process/device-process.js';
-import { Runner } from '../../dist/worker/device/runner.js';
-import { TIMING } from '../../dist/worker/pacing.js';
+import { RunningDevice } from '../../dist/worker/running-device.js';
 import { collatz, scratch, startCollatz } from '../support/cli.js';
 import { ADMIN, testServer } from '../support/server.js';
 import { CPU, tabledTally, until } from '../support/worker.js';
@@ -93,8 +92,8 @@ t.test('a range that cannot be validated ends the run with the reason', async (t
     return { pid: engine.pid, scan, usage: () => engine.usage(), close: () => engine.close() };
   }
   const admin = new Client((await testServer(t)).url, ADMIN);
-  const log = sentenceLog(() => {}, 'error');
-  const runner = new Runner({ ...planFor(CPU, {}), timing: { ...TIMING, longestSilence: 0.2 }, log, open });
-  const run = { admin, runner, running: runner.run(), start, count: 64n, signal: new AbortController().signal };
+  const log = sentenceLog('error', () => {});
+  const running = new RunningDevice({ ...planFor(CPU, {}), intervals: { longestSilence: 0.2 }, log, open });
+  const run = { admin, device: CPU, running, log, start, count: 64n };
   await t.rejects(validateRange(run), { message: /^The range cannot be validated.*stuck/ });
 });

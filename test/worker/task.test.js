@@ -5,7 +5,8 @@ import t from 'tap';
 import { fullCount } from '../../dist/core/tally/full.js';
 import { deviceIdOf } from '../../dist/worker/device/device-id.js';
 import { revised } from '../../dist/worker/device/speeds.js';
-import { askedPause, backOff, TIMING, tasksWanted } from '../../dist/worker/pacing.js';
+import { askedPause, backOff, INTERVALS } from '../../dist/worker/intervals.js';
+import { tasksWanted } from '../../dist/worker/network/buffer.js';
 import { HostFolder } from '../../dist/worker/storage/host-folder.js';
 import { finishedSegments, piecesWith, remainingRanges } from '../../dist/worker/tasks/task.js';
 import { scratch } from '../support/cli.js';
@@ -87,12 +88,12 @@ t.test('the buffer is kept in time, whatever the tasks take', async (t) => {
 
 t.test('pauses double up to a limit and differ between hosts, and one that is asked for is kept', async (t) => {
   t.strictSame(
-    [1, 2, 3, 9, 10, 100_000].map((failures) => backOff(failures, 1, TIMING)),
+    [1, 2, 3, 9, 10, 100_000].map((failures) => backOff(failures, 1, INTERVALS)),
     [1, 2, 4, 256, 300, 300],
   );
-  t.equal(backOff(100_000, 0, TIMING), 150);
+  t.equal(backOff(100_000, 0, INTERVALS), 150);
   t.strictSame(
-    [-5, 0, 900, 1e99].map((seconds) => askedPause(seconds, 0, TIMING)),
+    [-5, 0, 900, 1e99].map((seconds) => askedPause(seconds, 0, INTERVALS)),
     [1, 1, 900, 3600],
   );
 });

@@ -11,9 +11,8 @@ import {
   type Result,
   resultReply,
 } from '../../core/protocol/work.js';
-import { elapsed } from '../bell.js';
-import type { Log } from '../log.js';
-import { askedPause, backOff, type Timing } from '../pacing.js';
+import type { DeviceContext } from '../device-context.js';
+import { askedPause, backOff } from '../intervals.js';
 import { assignment } from '../tasks/task.js';
 
 // A later server may have sizes, reasons and states that this worker does not know.
@@ -24,8 +23,7 @@ export type Lease = z.infer<typeof lease>;
 
 /** A request throws a RequestError, or a plain Failure when the key or the host is refused for good. */
 export class Connection {
-  /** Why the last request failed, if it did. */
-  trouble: string | undefined;
+  private lastFailure: string | undefined;
   private registration: HostRequest | undefined;
   private session: Promise<Client> | undefined;
   private failures = 0;
@@ -35,8 +33,7 @@ export class Connection {
   /** `account` carries the user's key. */
   constructor(
     private readonly account: Client,
-    private readonly timing: Timing,
-    private readonly log: Log,
+    private readonly context: DeviceContext,
   ) {}
 
   /** The next request registers the host with this first. */
@@ -49,9 +46,20 @@ export class Connection {
     return this.registration !== undefined;
   }
 
+  /** Why the last request failed, if it did. */
+  get trouble(): string | undefined {
+    return this.lastFailure;
+  }
+
   /** How long to wait before the next request. */
   get pauseSeconds(): number {
-    return Math.max(0, this.notBefore - elapsed());
+    return Math.max(0, this.notBefore - this.context.clock.now());
+  }
+
+  /** Waits for something to change, and at most until the pause is over. */
+  waitForChange(): Promise<void> {
+    const { changes, intervals } = this.context;
+    return changes.wait(Math.min(this.pauseSeconds || intervals.firstPause, intervals.firstPause));
   }
 
   lease(body: LeaseRequest): Promise<Lease> {
@@ -66,11 +74,13 @@ export class Connection {
   /** Sets the pause before the next request. Requests that fail together count once. */
   failed(error: RequestError): void {
     if (this.cutOff.signal.aborted) return;
-    if (error.message !== this.trouble) this.log.warn({}, `${error.message} The worker keeps trying.`);
-    this.trouble = error.message;
-    const own = this.pauseSeconds || backOff(++this.failures, Math.random(), this.timing);
-    const asked = error.retryAfterSeconds ? askedPause(error.retryAfterSeconds, Math.random(), this.timing) : 0;
-    this.notBefore = elapsed() + Math.max(own, asked);
+    if (error.message !== this.lastFailure) this.context.log.warn({}, `${error.message} The worker keeps trying.`);
+    this.lastFailure = error.message;
+    const own = this.pauseSeconds || backOff(++this.failures, Math.random(), this.context.intervals);
+    const asked = error.retryAfterSeconds
+      ? askedPause(error.retryAfterSeconds, Math.random(), this.context.intervals)
+      : 0;
+    this.notBefore = this.context.clock.now() + Math.max(own, asked);
   }
 
   /** Ends the requests under way. */
@@ -90,8 +100,8 @@ export class Connection {
     });
     try {
       const reply = await client.request(method, path, schema, { body, signal: this.cutOff.signal });
-      if (this.trouble) this.log.info({}, `${this.account.server} answers again.`);
-      this.trouble = undefined;
+      if (this.lastFailure) this.context.log.info({}, `${this.account.server} answers again.`);
+      this.lastFailure = undefined;
       this.failures = 0;
       return reply;
     } catch (error) {
@@ -110,7 +120,7 @@ export class Connection {
     try {
       const options = { body: this.registration, signal: this.cutOff.signal };
       const { id, token } = await this.account.request('POST', '/v1/hosts', hostReply, options);
-      this.log.debug({ host: id }, `Registered as host ${id}.`);
+      this.context.log.debug({ host: id }, `Registered as host ${id}.`);
       return new Client(this.account.server, token);
     } catch (error) {
       throw error instanceof RequestError && !error.transient ? new Failure(error.message) : error;

@@ -7,16 +7,16 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { Failure } from '../../core/failure.js';
+import { type Clock, sleep, systemClock } from '../clock.js';
 import type { Log } from '../log.js';
 import { fileNameFor, readRecord, writeRecord } from './stored-json.js';
 
 const BEAT_MS = 1000;
-const STALE_MS = 4000;
-const POLL_MS = 200;
+const STALE_SECONDS = 4;
+const POLL_SECONDS = 0.2;
 
 // Node ignores this signal, so that a write past `ulimit -f` just fails. proper-lockfile would make it fatal again.
 process.on('SIGXFSZ', () => {});
@@ -24,7 +24,10 @@ process.on('SIGXFSZ', () => {});
 export class DataDirectory {
   private readonly root: string;
 
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    private readonly clock: Clock = systemClock,
+  ) {
     this.root = join(path, 'worker');
   }
 
@@ -36,8 +39,8 @@ export class DataDirectory {
     const lastBeat = async (): Promise<number | undefined> =>
       (await stat(join(this.root, 'lock')).catch(() => undefined))?.mtimeMs;
     const first = await lastBeat();
-    for (let waited = 0; first !== undefined && waited < STALE_MS; waited += POLL_MS) {
-      await sleep(POLL_MS);
+    for (let waited = 0; first !== undefined && waited < STALE_SECONDS; waited += POLL_SECONDS) {
+      await sleep(this.clock, POLL_SECONDS);
       const beat = await lastBeat();
       if (beat !== first) return beat !== undefined;
     }

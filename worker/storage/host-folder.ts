@@ -5,22 +5,21 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { bigInput } from '../../core/number-schemas.js';
 import { type HostRequest, hostRequest, resultRequest } from '../../core/protocol/work.js';
-import { fullCount } from '../../core/tally/full.js';
+import { kindOf } from '../../core/tally/kinds.js';
 import type { Log } from '../log.js';
-import { assignment, type Task } from '../tasks/task.js';
+import { assignment, kindIn, TASK_KINDS, type Task } from '../tasks/task.js';
 import { DRAFT_SUFFIX, fileNameFor, readRecord, writeRecord } from './stored-json.js';
 
-const storedTask = z.object({
-  assignment,
-  pieces: z.array(
+/** Its pieces must have tallies of its own kind. */
+const storedTask = z.union(
+  TASK_KINDS.map((kind) =>
     z.object({
-      start: bigInput,
-      count: bigInput,
-      tally: fullCount.input,
+      assignment: assignment.refine((assigned) => kindIn(assigned) === kind),
+      pieces: z.array(z.object({ start: bigInput, count: bigInput, tally: kindOf(kind).input })),
+      result: resultRequest.optional(),
     }),
   ),
-  result: resultRequest.optional(),
-});
+);
 
 export class HostFolder {
   constructor(

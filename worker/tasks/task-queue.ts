@@ -2,32 +2,43 @@
 // neither a slow disk nor a full one ever holds up the device or a report.
 import type { Result } from '../../core/protocol/work.js';
 import { countOf } from '../../core/range.js';
-import type { Piece } from '../../core/tally/pieces.js';
-import type { Bell } from '../bell.js';
-import { type Log, messageOf } from '../log.js';
-import type { HostFolder } from '../storage/host-folder.js';
-import { type Assignment, finishedSegments, numbersIn, piecesWith, type Task } from './task.js';
+import type { DeviceContext } from '../device-context.js';
+import { messageOf } from '../log.js';
+import { type Assignment, finishedSegments, numbersIn, piecesWith, type Task, type TaskPiece } from './task.js';
 
-export class Queue {
-  /** False until the server has had its chance to cancel the tasks that were read from disk. */
-  confirmed = false;
+/** Where a queue keeps its tasks. */
+export interface TaskStore {
+  readonly path: string;
+  readTasks(): Promise<Task[]>;
+  writeTask(task: Task): Promise<void>;
+  removeTask(id: string): Promise<void>;
+}
+
+/** A task that the device is counting. `signal` fires when no more of it is wanted. */
+export interface StartedTask {
+  task: Task;
+  signal: AbortSignal;
+}
+
+export class TaskQueue {
   private readonly tasks = new Map<string, Task>();
   /** What is asked of every task whenever anything changes. */
   private readonly facts = new WeakMap<Task, { size: number; due: number }>();
   private readonly advanced = new Set<string>();
   private readonly unsaved = new Set<string>();
+  private released = false;
+  private started: { id: string; unwanted: AbortController } | undefined;
   private saving: Promise<void> | undefined;
   private diskFailing = false;
 
-  /** Without a folder nothing is kept. */
+  /** Without a store nothing is kept. */
   constructor(
-    private readonly folder: HostFolder | undefined,
-    private readonly bell: Bell,
-    private readonly log: Log,
+    private readonly store: TaskStore | undefined,
+    private readonly context: DeviceContext,
   ) {}
 
   async load(): Promise<void> {
-    for (const task of (await this.folder?.readTasks()) ?? []) this.hold(task);
+    for (const task of (await this.store?.readTasks()) ?? []) this.hold(task);
   }
 
   get ids(): string[] {
@@ -43,7 +54,22 @@ export class Queue {
     return [...this.tasks.values()].filter((task) => task.result);
   }
 
-  isUnfinished(task: Task): boolean {
+  /** Lets the device have the tasks. Those read from disk wait for this, so that the server can first cancel them. */
+  release(): void {
+    if (this.released) return;
+    this.released = true;
+    this.context.changes.notify();
+  }
+
+  /** Gives the device the most urgent task. */
+  startNext(): StartedTask | undefined {
+    const [task] = this.released ? this.unfinished : [];
+    if (!task) return undefined;
+    this.started = { id: task.assignment.id, unwanted: new AbortController() };
+    return { task, signal: this.started.unwanted.signal };
+  }
+
+  private isUnfinished(task: Task): boolean {
     return this.tasks.get(task.assignment.id) === task && !task.result;
   }
 
@@ -70,7 +96,7 @@ export class Queue {
   }
 
   /** The pieces reach the disk at the next `checkpoint`. */
-  advance(task: Task, pieces: readonly Piece[]): void {
+  advance(task: Task, pieces: readonly TaskPiece[]): void {
     if (!this.isUnfinished(task)) return;
     task.pieces = piecesWith(task, pieces);
     this.advanced.add(task.assignment.id);
@@ -98,7 +124,7 @@ export class Queue {
   abandon(id: string): void {
     const task = this.tasks.get(id);
     if (!task || task.result) return;
-    this.log.info({ task: id }, `Task ${id} has expired or was cancelled, and is dropped.`);
+    this.context.log.info({ task: id }, `Task ${id} has expired or was cancelled, and is dropped.`);
     if (finishedSegments(task).length > 0) this.finish(task);
     else this.remove(task);
   }
@@ -129,7 +155,8 @@ export class Queue {
   private changed(id: string): void {
     this.advanced.delete(id);
     this.unsaved.add(id);
-    this.bell.ring();
+    if (this.started?.id === id) this.started.unwanted.abort();
+    this.context.changes.notify();
     if (!this.diskFailing) void this.save();
   }
 
@@ -147,7 +174,7 @@ export class Queue {
       this.unsaved.delete(id);
       const task = this.tasks.get(id);
       try {
-        await (task ? this.folder?.writeTask(task) : this.folder?.removeTask(id));
+        await (task ? this.store?.writeTask(task) : this.store?.removeTask(id));
       } catch (error) {
         fault = error;
         // A file that cannot be removed only has its result sent once more.
@@ -159,8 +186,12 @@ export class Queue {
     const failing = failed.length > 0;
     if (failing === this.diskFailing) return;
     this.diskFailing = failing;
-    const path = this.folder?.path;
-    if (!failing) this.log.info({ path }, `Checkpoints are saved to ${path} again.`);
-    else this.log.warn({ path }, `Cannot save checkpoints (${messageOf(fault)}): work goes on in memory until it can.`);
+    const path = this.store?.path;
+    if (!failing) this.context.log.info({ path }, `Checkpoints are saved to ${path} again.`);
+    else
+      this.context.log.warn(
+        { path },
+        `Cannot save checkpoints (${messageOf(fault)}): work goes on in memory until it can.`,
+      );
   }
 }

@@ -1,19 +1,27 @@
 // A task in a host's hands, and what follows from the pieces finished so far.
 
-import type { z } from 'zod';
+import { z } from 'zod';
 import { leasedTask, type Result } from '../../core/protocol/work.js';
 import { contains, countOf, endOf, type Range, segmentOf } from '../../core/range.js';
-import { fullCount } from '../../core/tally/full.js';
+import { type Kind, kindOf, type Tallies } from '../../core/tally/kinds.js';
 import { joinPieces, type Piece } from '../../core/tally/pieces.js';
 
+/** The kinds of task that a worker takes. Add one here, and the compiler names the tables that lack it. */
+export const TASK_KINDS = ['full'] as const satisfies readonly Kind[];
+export type TaskKind = (typeof TASK_KINDS)[number];
+export type TaskPiece = Piece<Tallies[TaskKind]>;
+
 /** A leased task, less what a worker has no use for and a later server may extend. */
-export const assignment = leasedTask.omit({ size: true });
+export const assignment = leasedTask.omit({ size: true }).extend({ kind: z.enum(TASK_KINDS).optional() });
 export type Assignment = z.infer<typeof assignment>;
+
+/** A task that names no kind is a full count. */
+export const kindIn = ({ kind = 'full' }: Pick<Assignment, 'kind'>): TaskKind => kind;
 
 export interface Task {
   assignment: Assignment;
   /** In order. Each lies in one segment, and two of one segment never touch. */
-  pieces: Piece[];
+  pieces: TaskPiece[];
   /** Once set it never changes, since the server takes only one. */
   result?: Result;
 }
@@ -27,17 +35,17 @@ function segmentsOf({ start, count, segmentSize, segments }: Assignment): Segmen
   return segments.toSorted((a, b) => a - b).map((index) => ({ index, ...segmentOf(unit, BigInt(segmentSize), index) }));
 }
 
-const piecesIn = (segment: Range, pieces: readonly Piece[]): Piece[] =>
+const piecesIn = (segment: Range, pieces: readonly TaskPiece[]): TaskPiece[] =>
   pieces.filter((piece) => contains(segment, piece.start));
 
 export const numbersIn = (assigned: Assignment): bigint => countOf(segmentsOf(assigned));
 
 /** The task's pieces with `added` among them. It throws unless each is new and lies in one segment. */
-export function piecesWith(task: Task, added: readonly Piece[]): Piece[] {
+export function piecesWith(task: Task, added: readonly TaskPiece[]): TaskPiece[] {
   const all = [...task.pieces, ...added];
   const joined = segmentsOf(task.assignment).flatMap((segment) =>
     joinPieces(
-      fullCount,
+      kindOf(kindIn(task.assignment)),
       piecesIn(segment, all).filter((piece) => endOf(piece) <= endOf(segment)),
     ),
   );

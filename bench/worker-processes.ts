@@ -39,7 +39,7 @@ async function* entriesOf(child: ChildProcess): AsyncGenerator<Entry> {
   }
 }
 
-export class Rig {
+export class Processes {
   readonly data = mkdtempSync(join(tmpdir(), 'collatz-bench-'));
   private readonly children: ChildProcess[] = [];
 
