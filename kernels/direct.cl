@@ -1,4 +1,5 @@
 // The direct path: each start is followed to 1 by itself, in 192 bits. It shares no arithmetic with the merged path.
+#include "tally.h"
 
 #define LIMBS 6
 #define GAVE_UP 0xFFFFFFFFu

@@ -1,3 +1,5 @@
+#include "tally.h"
+
 // One group a strip folds that strip's `each` partial tallies into its tally, so that only tallies cross the bus.
 GROUP_KERNEL void reduce(global const Tally *partials, uint each, global Tally *tallies) {
   local Tally scratch[GROUP];

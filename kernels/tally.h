@@ -1,8 +1,5 @@
-// The tally of a set of starts, and its reduction within a group. GROUP is the group size.
-
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#define LOCAL_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
-#define THREAD ((uint)get_local_id(0))
+// The tally of a set of starts, and its reduction within a group.
+#include "group.h"
 
 // The rank holds the steps above OFFSET_BITS, and below them the complement of the start's offset in its strip. So the
 // greatest rank is the lowest start with the most steps, in whatever order tallies are added. No start has the rank 0.

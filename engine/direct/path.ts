@@ -1,15 +1,17 @@
 // Drives kernels/direct.cl.
+
 import { countOf, type Range } from '../../core/range.js';
 import { stepsOf } from '../../core/reference.js';
 import { fullCount, tallyOfOne } from '../../core/tally/full.js';
 import type { Piece } from '../../core/tally/pieces.js';
 import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
+import { MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/device-tally.js';
 import type { Kernel } from '../opencl/kernel.js';
+import { limbsOf } from '../opencl/limbs.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
 import { Program } from '../opencl/program.js';
-import { limbsOf, MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/tallies.js';
 import type { Backlog } from '../schedule/backlog.js';
 import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
 import { directJumps } from './jump-table.js';
@@ -40,7 +42,7 @@ export class DirectPath {
   constructor(private readonly open: OpenDevice) {
     const { context, settings } = open;
     const defines = { DIRECT_BITS: settings.directJumpBits, LEFT_CAPACITY: settings.leftCapacity };
-    this.#program = new Program(open, ['tally.h', 'direct.cl', 'reduce.cl'], defines);
+    this.#program = new Program(open, ['direct.cl', 'reduce.cl'], defines);
     this.#jumps = context.buffer(directJumps(settings.directJumpBits));
     this.#lanes = open.queues.map((queue) => ({
       queue,

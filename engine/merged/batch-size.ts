@@ -11,7 +11,7 @@ const GOOD_BATCH_BITS = 22;
 const LEAST_GOOD_STRIPS = 8;
 /** Below this, setting up a group outweighs its block. */
 const GOOD_BLOCK_BITS = 17;
-/** Each job of each thread may read one claim past the end of the last list. */
+/** Each thread may read one claim past the end of the last list, for each class that it walks at once. */
 const READ_AHEAD_CLASSES = 8192;
 
 export interface Room {

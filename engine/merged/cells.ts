@@ -65,62 +65,100 @@ function afterRound(excess: readonly number[], roundBits: number): number[] {
   return next;
 }
 
+/** The worst excess in a cell, of the classes that walk there and of the fills. UNREACHED if none does. */
+interface Excess {
+  classes: number;
+  fills: number;
+}
+
+/** How far apart the starts lie: a block's for its classes, and the whole batch's for the windows that it shares. */
+const spansOf = ({ blockBits, batchBits }: BatchShape): { block: number; batch: number } => ({
+  block: 2 ** blockBits * (1 + LIST_OVERHANG),
+  batch: 2 ** batchBits + 2 ** blockBits * LIST_OVERHANG,
+});
+
+/** How far above its base a value in the cell can lie. */
+const reachOf = (cell: Cell, span: number, excess: number): number => (span * 2 ** cell.height + excess) * SAFETY;
+
+/** Whether a level follows the cell's, and its values are at least 2^roundBits: from less, a round could pass 1. */
+const hasNextRound = (cell: Cell, shape: BatchShape): boolean =>
+  cell.level < shape.levels && cell.height > shape.roundBits - shape.startBits + 2 ** -20;
+
+/** The length of the cell's window, or 0 if it lies too high to have one. */
+function windowLength(cell: Cell, shape: BatchShape, excess: Excess): number {
+  const { windowDepth, slope, startBits, roundBits } = shape;
+  const depth = Math.max(windowDepth, Math.min(windowDepth + slope * (cell.level - 1), startBits - roundBits));
+  if (cell.level === 0 || cell.height > -depth) return 0;
+  // Classes do not check where they land, so the length must hold them all. A fill checks, but only modulo 2^32.
+  const { batch } = spansOf(shape);
+  const needed = reachOf(cell, batch, Math.max(excess.classes, 0)) + BASE_ERROR + 1;
+  if (needed >= 2 ** 30 || reachOf(cell, batch, excess.fills) >= 2 ** 31) return 0;
+  // The few entries more are where fills usually land when they begin near a window's end.
+  return 3 * Math.ceil((needed + 8) / 3);
+}
+
+/** Decides when a window is filled, and gives what leaves its cell: no class, but the fills of a shallow window. */
+function planWindow(cell: Cell, shape: BatchShape, excess: Excess): Excess {
+  // The residues of one class of a jump lie under a quarter of a page apart, so none can straddle so long a window.
+  const isLong = cell.length >= 2 ** (shape.roundBits / 2) / 4;
+  const isShallow = isLong && hasNextRound(cell, shape) && cell.height > -shape.deepDepth;
+  if (!isShallow) return { classes: UNREACHED, fills: UNREACHED };
+  cell.stage = Math.max(1, shape.stages - Math.floor((-cell.height - shape.windowDepth) / shape.stageDepth));
+  // Its own entries go on from here, and so do the fills that come before it is ready.
+  const ownExcess = cell.length - (spansOf(shape).batch * 2 ** cell.height) / SAFETY;
+  return { classes: UNREACHED, fills: Math.max(excess.fills, ownExcess) };
+}
+
+/** Decides who goes on from a cell that has no window, and gives what leaves it. The others escape. */
+function planOnward(cell: Cell, shape: BatchShape, excess: Excess): Excess {
+  // A walker holds a value's low 32 bits, which name it among any 2^32 adjacent values. The cell's word says which
+  // 2^32, but is rounded: they begin up to 3 * 2^roundBits below the base. So with rounds of 26 halvings, a value may
+  // lie up to 61 * 2^26 above the base.
+  const restorable = 2 ** 32 - 3 * 2 ** shape.roundBits - BASE_ERROR;
+  const goesOn = (span: number, worst: number): boolean =>
+    worst !== UNREACHED && hasNextRound(cell, shape) && reachOf(cell, span, worst) < restorable;
+  const { block, batch } = spansOf(shape);
+  const [classes, fills] = [goesOn(block, excess.classes) && cell.height < 31, goesOn(batch, excess.fills)];
+  cell.flags = (classes ? CLASSES_GO_ON : 0) | (fills ? FILLS_GO_ON : 0);
+  if (cell.level === 0 && cell.flags) cell.limit = Math.floor((block * 2 ** cell.height) / SAFETY);
+  return { classes: classes ? excess.classes : UNREACHED, fills: fills ? excess.fills : UNREACHED };
+}
+
+/** By count of odd steps. The lists' limits make the excess 0, and a count that has no list is not reached. */
+function firstExcesses({ stripBits, blockBits }: BatchShape): Excess[] {
+  // A class with no odd step may be a multiple of 3.
+  const hasList = (odd: number): boolean => odd > 0 && 2 ** blockBits * 3 ** odd >= LEAST_LIST_SPAN * 2 ** stripBits;
+  return Array.from({ length: stripBits + 1 }, (_, odd) => ({
+    classes: hasList(odd) ? 0 : UNREACHED,
+    fills: UNREACHED,
+  }));
+}
+
+function nextLevel(excesses: readonly Excess[], roundBits: number): Excess[] {
+  const after = (who: keyof Excess): number[] =>
+    afterRound(
+      excesses.map((excess) => excess[who]),
+      roundBits,
+    );
+  const fills = after('fills');
+  return after('classes').map((classes, odd) => ({ classes, fills: fills[odd] as number }));
+}
+
 /** Every cell that a walker can reach, by level. */
 export function planCells(shape: BatchShape): Cell[] {
-  const { stripBits, roundBits, levels } = shape;
-  const block = 2 ** shape.blockBits;
-  const blockSpan = block * (1 + LIST_OVERHANG);
-  const batchSpan = 2 ** shape.batchBits + block * LIST_OVERHANG;
-  // A word lies up to 3 * 2^roundBits below its base, and restores what lies less than 2^32 above itself.
-  const reach = 2 ** 32 - 3 * 2 ** roundBits - BASE_ERROR;
-  // From a value below 2^roundBits, a round could pass through 1.
-  const floor = roundBits - shape.startBits;
-  // The residues of one class of a jump lie under a quarter of a page apart, so none can straddle so long a window.
-  const leastShallow = 2 ** (roundBits / 2) / 4;
-
   const cells: Cell[] = [];
-  // The lists' limits make the excess 0 at first. A class with no odd step may be a multiple of 3, and has no list.
-  let ofClasses: number[] = Array.from({ length: stripBits + 1 }, (_, odd) =>
-    odd > 0 && block * 3 ** odd >= LEAST_LIST_SPAN * 2 ** stripBits ? 0 : UNREACHED,
-  );
-  let ofFills: number[] = ofClasses.map(() => UNREACHED);
-  for (let level = 0; level <= levels; level++) {
-    if (level > 0) [ofClasses, ofFills] = [afterRound(ofClasses, roundBits), afterRound(ofFills, roundBits)];
-    const halvings = stripBits + level * roundBits;
-    const depth = Math.max(shape.windowDepth, Math.min(shape.windowDepth + shape.slope * (level - 1), -floor));
-    for (let odd = 0; odd <= halvings; odd++) {
-      const [classExcess = UNREACHED, fillExcess = UNREACHED] = [ofClasses[odd], ofFills[odd]];
-      if (classExcess === UNREACHED && fillExcess === UNREACHED) continue;
+  let arriving = firstExcesses(shape);
+  for (let level = 0; level <= shape.levels; level++) {
+    const halvings = shape.stripBits + level * shape.roundBits;
+    const leaving = arriving.map((excess, odd) => {
+      if (excess.classes === UNREACHED && excess.fills === UNREACHED) return excess;
       const height = odd * Math.log2(3) - halvings;
-      const scale = 2 ** height * SAFETY;
-      const [classReach, fillReach] = [
-        blockSpan * scale + classExcess * SAFETY,
-        batchSpan * scale + fillExcess * SAFETY,
-      ];
       const cell: Cell = { level, halvings, odd, height, flags: 0, length: 0, stage: 0, limit: 0 };
-      const needed = batchSpan * scale + Math.max(classExcess, 0) * SAFETY + BASE_ERROR + 1;
-      const mayGoOn = level < levels && height > floor + 2 ** -20;
-
-      // A fill checks where it lands, but only modulo 2^32. Classes check nothing: the length must hold them all.
-      if (level > 0 && height <= -depth && fillReach < 2 ** 31 && needed < 2 ** 30) {
-        // The few entries more are where fills usually land when they begin near a window's end.
-        cell.length = 3 * Math.ceil((needed + 8) / 3);
-        ofClasses[odd] = UNREACHED;
-        ofFills[odd] = UNREACHED;
-        if (mayGoOn && height > -shape.deepDepth && cell.length >= leastShallow) {
-          cell.stage = Math.max(1, shape.stages - Math.floor((-height - shape.windowDepth) / shape.stageDepth));
-          // Its own entries go on from here, and so do the fills that come before it is ready.
-          ofFills[odd] = Math.max(fillExcess, cell.length - batchSpan * scale * SAFETY ** -2);
-        }
-      } else {
-        if (mayGoOn && classExcess !== UNREACHED && classReach < reach && height < 31) cell.flags |= CLASSES_GO_ON;
-        else ofClasses[odd] = UNREACHED;
-        if (mayGoOn && fillExcess !== UNREACHED && fillReach < reach) cell.flags |= FILLS_GO_ON;
-        else ofFills[odd] = UNREACHED;
-        if (level === 0 && cell.flags) cell.limit = Math.floor(blockSpan * scale * SAFETY ** -2);
-      }
       cells.push(cell);
-    }
+      cell.length = windowLength(cell, shape, excess);
+      return cell.length > 0 ? planWindow(cell, shape, excess) : planOnward(cell, shape, excess);
+    });
+    arriving = nextLevel(leaving, shape.roundBits);
   }
   return cells;
 }

@@ -1,11 +1,13 @@
 // One lane of the merged path: its buffers, and the launches that make up a job.
+
 import type { Piece } from '../../core/tally/pieces.js';
 import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
+import { MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/device-tally.js';
 import type { Kernel, KernelArguments } from '../opencl/kernel.js';
+import { limbsOf } from '../opencl/limbs.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Program } from '../opencl/program.js';
-import { limbsOf, MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/tallies.js';
 import { type Batching, blocksOf, bytesFor } from './batch-size.js';
 import { SLOTS } from './cells.js';
 import { LISTS } from './lists.js';

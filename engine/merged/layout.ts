@@ -1,5 +1,5 @@
 // A batch's layout, as the tables that the kernels read. It is the same wherever the batch lies.
-import { limbsOf } from '../opencl/tallies.js';
+import { limbsOf } from '../opencl/limbs.js';
 import { assignSlots, type BatchShape, type Cell, planCells, WINDOW_GAP } from './cells.js';
 import { LISTS, type ListSettings, mostMergedOdd, planLists } from './lists.js';
 import { censusOf, MOST_SEED_BITS, type SeedCensus, seedsOf } from './seeds.js';

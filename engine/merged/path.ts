@@ -1,10 +1,10 @@
 // Drives kernels/merged/. docs/method.md explains the method.
 import { countOf, type Range } from '../../core/range.js';
 import { TABLE_BYTES } from '../limits.js';
+import { MAX_STRIPS } from '../opencl/device-tally.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
 import { Program } from '../opencl/program.js';
-import { MAX_STRIPS } from '../opencl/tallies.js';
 import { Backlog } from '../schedule/backlog.js';
 import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
 import { type Batching, fitBatch } from './batch-size.js';
@@ -16,9 +16,8 @@ import { MOST_SEED_BITS, packedJumps, pageTables, SEED_JUMP_SIZE, TILE_BITS } fr
 import { MOST_PLANNED, planSweeps, rangesOf, type Sweep, type SweepRules } from './sweeps.js';
 
 const SOURCES = [
-  'tally.h',
-  ...['jumps.h', 'wide.h', 'cells.h', 'place.h', 'claim.h', 'loads.h'].map((file) => `merged/${file}`),
-  ...['clear', 'merge', 'fill_deep', 'fill_shallow', 'walk'].map((name) => `merged/${name}.cl`),
+  'clear.cl',
+  ...['merge', 'fill_deep', 'fill_shallow', 'walk'].map((name) => `merged/${name}.cl`),
   'reduce.cl',
 ];
 
@@ -45,7 +44,7 @@ export class MergedPath {
       ...{ BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, STATE_FAULTS },
       NVIDIA: Number(open.usage.vendorCode),
       PAGE_CLASSES: pages.classes.length / 4,
-      JOBS: settings.jobs,
+      ACTIVE_CLASSES: settings.jobs,
       JUMP_BITS: settings.jumpBits,
       QUEUE_SIZE: settings.queueSize,
     };

@@ -1,7 +1,7 @@
 // Cuts ranges into what the merged path can take, and leaves the rest to the direct one.
 import { bitLength, greater, lesser } from '../../core/numbers.js';
 import { countOf, endOf, type Range } from '../../core/range.js';
-import { MAX_STRIPS } from '../opencl/tallies.js';
+import { MAX_STRIPS } from '../opencl/device-tally.js';
 import { MOST_STRIP_BITS } from './lists.js';
 import { MOST_BITS_PAST_SEED, MOST_SEED_BITS } from './seeds.js';
 

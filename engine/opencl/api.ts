@@ -10,50 +10,59 @@ const LOADERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/System/Library/Frameworks/OpenCL.framework/OpenCL',
 };
 
-// Each function's result, then its parameters: p a pointer or handle, u cl_uint, i cl_int, z size_t, b a bit field.
-const SIGNATURES = {
-  clGetPlatformIDs: 'i upp',
-  clGetPlatformInfo: 'i puzpp',
-  clGetDeviceIDs: 'i pbupp',
-  clGetDeviceInfo: 'i puzpp',
-  clCreateContext: 'p pupppp',
-  clCreateCommandQueue: 'p ppbp',
-  clCreateBuffer: 'p pbzpp',
-  clCreateProgramWithSource: 'p puSpp',
-  clCreateProgramWithBinary: 'p puppppp',
-  clBuildProgram: 'i pupspp',
-  clGetProgramInfo: 'i puzpp',
-  clGetProgramBuildInfo: 'i ppuzpp',
-  clCreateKernel: 'p psp',
-  clGetKernelWorkGroupInfo: 'i ppuzpp',
-  clSetKernelArg: 'i puzp',
-  clEnqueueNDRangeKernel: 'i ppupppupp',
-  clEnqueueReadBuffer: 'i ppuzzpupp',
-  clEnqueueWriteBuffer: 'i ppuzzpupp',
-  clFlush: 'i p',
-  clGetEventInfo: 'i puzpp',
-  clGetEventProfilingInfo: 'i puzpp',
-  clReleaseEvent: 'i p',
-  clReleaseKernel: 'i p',
-  clReleaseProgram: 'i p',
-  clReleaseMemObject: 'i p',
-  clReleaseCommandQueue: 'i p',
-  clReleaseContext: 'i p',
-} as const;
-
-const C_TYPES: Record<string, string> = {
-  p: 'void *',
-  u: 'uint32_t',
-  i: 'int32_t',
-  z: 'size_t',
-  b: 'uint64_t',
-  s: 'const char *',
-  S: 'const char **',
+/** The types of CL/cl.h that the prototypes use. Each object is a pointer, and so is a callback. */
+const TYPEDEFS = {
+  int32_t: ['cl_int'],
+  uint32_t: ['cl_uint', 'cl_bool', 'cl_info'],
+  uint64_t: ['cl_bitfield'],
+  'void *': [
+    ...['cl_platform_id', 'cl_device_id', 'cl_context', 'cl_command_queue', 'cl_mem', 'cl_program', 'cl_kernel'],
+    ...['cl_event', 'cl_callback'],
+  ],
 };
 
-type Name = keyof typeof SIGNATURES;
+const PROTOTYPES = [
+  'cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)',
+  'cl_int clGetPlatformInfo(cl_platform_id, cl_info name, size_t capacity, void *value, size_t *size)',
+  'cl_int clGetDeviceIDs(cl_platform_id, cl_bitfield type, cl_uint capacity, cl_device_id *devices, cl_uint *count)',
+  'cl_int clGetDeviceInfo(cl_device_id, cl_info name, size_t capacity, void *value, size_t *size)',
+  `cl_context clCreateContext(const intptr_t *properties, cl_uint count, const cl_device_id *devices,
+    cl_callback notify, void *data, cl_int *status)`,
+  'cl_command_queue clCreateCommandQueue(cl_context, cl_device_id, cl_bitfield properties, cl_int *status)',
+  'cl_mem clCreateBuffer(cl_context, cl_bitfield flags, size_t size, void *content, cl_int *status)',
+  `cl_program clCreateProgramWithSource(cl_context, cl_uint count, const char **texts, const size_t *lengths,
+    cl_int *status)`,
+  `cl_program clCreateProgramWithBinary(cl_context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
+    const void **binaries, cl_int *statuses, cl_int *status)`,
+  `cl_int clBuildProgram(cl_program, cl_uint count, const cl_device_id *devices, const char *options,
+    cl_callback notify, void *data)`,
+  'cl_int clGetProgramInfo(cl_program, cl_info name, size_t capacity, void *value, size_t *size)',
+  'cl_int clGetProgramBuildInfo(cl_program, cl_device_id, cl_info name, size_t capacity, void *value, size_t *size)',
+  'cl_kernel clCreateKernel(cl_program, const char *name, cl_int *status)',
+  'cl_int clGetKernelWorkGroupInfo(cl_kernel, cl_device_id, cl_info name, size_t capacity, void *value, size_t *size)',
+  'cl_int clSetKernelArg(cl_kernel, cl_uint index, size_t size, const void *value)',
+  `cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel, cl_uint dimensions, const size_t *offset,
+    const size_t *threads, const size_t *group_size, cl_uint wait_count, const cl_event *waits, cl_event *event)`,
+  `cl_int clEnqueueReadBuffer(cl_command_queue, cl_mem, cl_bool blocking, size_t offset, size_t size, void *into,
+    cl_uint wait_count, const cl_event *waits, cl_event *event)`,
+  `cl_int clEnqueueWriteBuffer(cl_command_queue, cl_mem, cl_bool blocking, size_t offset, size_t size, const void *from,
+    cl_uint wait_count, const cl_event *waits, cl_event *event)`,
+  'cl_int clFlush(cl_command_queue)',
+  'cl_int clGetEventInfo(cl_event, cl_info name, size_t capacity, void *value, size_t *size)',
+  'cl_int clGetEventProfilingInfo(cl_event, cl_info name, size_t capacity, void *value, size_t *size)',
+  'cl_int clReleaseEvent(cl_event)',
+  'cl_int clReleaseKernel(cl_kernel)',
+  'cl_int clReleaseProgram(cl_program)',
+  'cl_int clReleaseMemObject(cl_mem)',
+  'cl_int clReleaseCommandQueue(cl_command_queue)',
+  'cl_int clReleaseContext(cl_context)',
+] as const;
+
+type NameIn<Prototype> = Prototype extends `${string} ${infer Name}(${string}` ? Name : never;
+type Name = NameIn<(typeof PROTOTYPES)[number]>;
+/** These return a new object, and the others a status. */
+type Creator = Extract<Name, `clCreate${string}`>;
 type Argument = Handle | number | string | string[] | ArrayBufferView | null;
-type Returning<R extends string> = { [N in Name]: (typeof SIGNATURES)[N] extends `${R} ${string}` ? N : never }[Name];
 type Bound = Record<Name, (...args: Argument[]) => number | Handle>;
 
 const ERROR_NAMES: Record<number, string> = {
@@ -81,22 +90,24 @@ export function loadOpenCl(): Bound {
   // Drivers run their compilers on the caller's stack, and overflow koffi's default.
   koffi.config({ ...koffi.config(), sync_stack_size: 8 << 20, async_stack_size: 8 << 20 });
   const library = koffi.load(LOADERS[process.platform] ?? 'libOpenCL.so.1');
-  const functions = Object.entries(SIGNATURES).map(([name, signature]) => {
-    const [result = '', ...parameters] = [...signature.replace(' ', '')].map((letter) => C_TYPES[letter] ?? '');
-    return [name, library.func('__stdcall', name, result, parameters)];
-  });
+  for (const [type, names] of Object.entries(TYPEDEFS)) for (const name of names) koffi.alias(name, type);
+  // The calling convention matters only on 32-bit Windows.
+  const functions = PROTOTYPES.map((prototype) => [
+    prototype.split(/[ (]/)[1],
+    library.func(prototype.replace(' ', ' __stdcall ')),
+  ]);
   bound = Object.fromEntries(functions) as Bound;
   return bound;
 }
 
 /** Calls a function that returns a status, and throws unless that is success. */
-export function call(name: Returning<'i'>, ...args: Argument[]): void {
+export function call(name: Exclude<Name, Creator>, ...args: Argument[]): void {
   const code = Number(loadOpenCl()[name](...args));
   if (code !== 0) throw new OpenClError(name, code);
 }
 
 /** Calls a function that returns a new object. Its last parameter, the status, is added here. */
-export function create(name: Returning<'p'>, ...args: Argument[]): Handle {
+export function create(name: Creator, ...args: Argument[]): Handle {
   const code = new Int32Array(1);
   const handle = loadOpenCl()[name](...args, code);
   if (code[0]) throw new OpenClError(name, code[0]);

@@ -5,7 +5,10 @@ import type { Throttle } from '../schedule/throttle.js';
 import type { Forecast } from '../schedule/throughput-estimate.js';
 import type { CommandQueue } from './command-queue.js';
 
-/** While the host reads one lane's tallies and gives it new work, the other keeps the device busy. */
+/**
+ * While the host reads one lane's tallies and gives it new work, the other keeps the device busy. A single lane with
+ * batches of twice the size would halve the launches, but counts about 1% slower.
+ */
 export const LANES = 2;
 
 /** Launches whose tallies are read back together. Its times are its share of the device's: lanes share it evenly. */

@@ -1,17 +1,14 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Failure } from '../../core/failure.js';
 import { readChecksummed, writeChecksummed } from '../checksummed-file.js';
 import { TAIL_BITS } from '../tail.js';
 import { addressOf, CL, call, create, type Handle, infoNumber, infoText, OpenClError } from './api.js';
 import type { Context } from './context.js';
+import { OFFSET_BITS } from './device-tally.js';
 import { Kernel } from './kernel.js';
 import type { OpenDevice } from './open-device.js';
-import { OFFSET_BITS } from './tallies.js';
-
-const PACKAGE_KERNELS = fileURLToPath(new URL('../../../kernels', import.meta.url));
+import { readSource } from './source.js';
 
 function build(context: Context, program: Handle, flags: string): Handle {
   try {
@@ -79,8 +76,8 @@ export class Program {
     files: readonly string[],
     defines: Record<string, number>,
   ) {
-    const { kernelDirectory = PACKAGE_KERNELS, dataDirectory } = open.options;
-    this.#source = files.map((file) => `#line 1 "${file}"\n${readFileSync(join(kernelDirectory, file))}`).join('\n');
+    const { kernelDirectory, dataDirectory } = open.options;
+    this.#source = readSource(files, kernelDirectory);
     const shared = {
       GROUP: open.settings.groupSize,
       DEVICE_STEP_LIMIT: open.settings.deviceStepLimit,

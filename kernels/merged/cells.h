@@ -5,6 +5,8 @@
 //   ESCAPE   it starts again in 192 bits
 //   else     it stops, and its start's steps are windows[low 32 bits + word]
 // Its code is 2 * 3^c * level_code^level, whose low bits are the byte offset of the word.
+#include "../wide.h"
+#include "jumps.h"
 
 #define ESCAPE 0u
 
@@ -31,21 +33,7 @@ typedef struct {
 #define MOST_WEIGHT 255u
 
 // The cell's base for the starts from n on: at most n * 3^c / 2^j, and less than BASE_ERROR below it. Modulo 2^128.
-static inline uint4 base_of(uint4 n, global const Cell *cell) {
-  uint limbs[4] = {n.x, n.y, n.z, n.w}, product[9] = {0};
-#pragma unroll
-  for (int i = 0; i < 4; i++) {
-    ulong carry = 0;
-#pragma unroll
-    for (int k = 0; k < 5; k++) {
-      carry += (ulong)limbs[i] * cell->ratio[k] + product[i + k];
-      product[i + k] = (uint)carry;
-      carry >>= 32;
-    }
-    product[i + 5] = (uint)carry;
-  }
-  return (uint4)(product[4], product[5], product[6], product[7]);
-}
+static inline uint4 base_of(uint4 n, global const Cell *cell) { return scaled(n, cell->ratio); }
 
 // The base lies between 1 and 3 times 2^ROUND_BITS above word << ROUND_BITS.
 static inline uint onward_word(uint4 base) { return ((uint)(upsample(base.y, base.x) >> ROUND_BITS) - 2) | 1; }

@@ -1,5 +1,6 @@
 // How a group's threads share out a list of classes. Trajectories differ in length, so a thread whose class has
 // stopped claims another at once. Near the end of a list, claims run past it.
+#include "../group.h"
 
 #if NVIDIA
 // Each warp has its own slice of the list, and gives it out by vote.

@@ -1,3 +1,6 @@
+#include "follow.h"
+#include "place.h"
+
 // No 3n+1 leads to a multiple of 3, so only two in three entries of a window are ever read. This is the offset from the
 // base of the index-th of them.
 static inline uint used_entry(uint index, uint4 base) {

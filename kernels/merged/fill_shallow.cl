@@ -3,6 +3,8 @@
 // A page is the JUMP_SIZE values that share their upper bits. Its first jump leaves only PAGE_CLASSES different values,
 // and only those are walked: (3^c, d, lowest residue, highest residue). Most stop after one round, in lock step, and
 // the rest are queued and walked together. One that escapes, or lands past the end of a window, is followed to 1.
+#include "cells.h"
+#include "follow.h"
 
 // A thread's loads from the windows wait for memory together.
 #define AT_ONCE 3

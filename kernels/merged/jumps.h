@@ -1,8 +1,9 @@
 // The merged path's arithmetic. A jump is JUMP_BITS halvings with their 3n+1 steps, and a round is two jumps.
+#include "../group.h"
+#include "../wide.h"
 
 #define JUMP_SIZE (1u << JUMP_BITS)
 #define ROUND_BITS (2 * JUMP_BITS)
-#define EACH(i, count) for (uint i = THREAD; i < (count); i += GROUP)
 
 // The entry for the residue r is carry << 23 | 3^c. The jump takes h * 2^JUMP_BITS + r to 3^c * h + d, where
 // d = floor(3^c * (r / 2^JUMP_BITS + 2^-23)) + carry. The 2^-23 is what an entry adds when it is used unmasked.
@@ -12,10 +13,6 @@
 
 static inline void load_jumps(local uint4 *jumps, global const uint4 *table) {
   EACH(i, JUMP_SIZE / 4) jumps[i] = table[i];
-}
-
-static inline uint at_byte(local const uint *table, uint byte) {
-  return *(local const uint *)((local const char *)table + byte);
 }
 
 // With `optional`, a thread that does not want the entry gets `unread`, and causes no bank conflict.
@@ -28,20 +25,6 @@ static inline uint read_if(const bool optional, bool wanted, local const uint *t
   return unread;
 #else
   return wanted ? at_byte(table, byte) : unread;
-#endif
-}
-
-// a * b + (high, low), modulo 2^64.
-static inline uint2 mad_wide(uint a, uint b, uint low, uint high) {
-#if NVIDIA
-  uint2 sum;
-  // The low half is written last: an output may share its register with an input.
-  asm("{ .reg .u32 low; mad.lo.cc.u32 low, %2, %3, %4; madc.hi.u32 %1, %2, %3, %5; mov.u32 %0, low; }"
-      : "=r"(sum.x), "=r"(sum.y) : "r"(a), "r"(b), "r"(low), "r"(high));
-  return sum;
-#else
-  ulong sum = (ulong)a * b + upsample(high, low);
-  return (uint2)((uint)sum, (uint)(sum >> 32));
 #endif
 }
 

@@ -1,4 +1,6 @@
 // The walk's loads and its sum. The compiler spends several instructions more on each than NVIDIA's forms need.
+#include "cells.h"
+#include "follow.h"
 
 // base + index * size. A wide multiplication would stall NVIDIA's other integer unit too.
 static inline global const void *address_of(global const void *base, uint index, const uint size) {

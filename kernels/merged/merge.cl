@@ -1,6 +1,8 @@
 // Makes a batch's classes, which all strips share. A group takes one tile of seeds, the classes modulo 2^seed_bits,
 // carries them on to strip_bits halvings, merges those that meet, and appends the rest to their block's lists.
 // A seed is (value, 3^odd, odd, member << 8 | weight). The last tile is filled up with seeds of no weight.
+#include "../group.h"
+#include "cells.h"
 
 #define TILE (1u << TILE_BITS)
 #define SEEDS_EACH (TILE / GROUP)

@@ -1,4 +1,5 @@
 // Places cells for one batch of a strip.
+#include "cells.h"
 
 // The word of a cell that has a window. `strip_first` is where the strip's windows begin.
 static inline uint window_word(global const Cell *cell, uint4 base, uint strip_first) {

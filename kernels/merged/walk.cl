@@ -1,8 +1,12 @@
 // The main kernel. A group counts one block of one strip: it walks each class into a window, follows in 192 bits
 // those that escape and the slow list, and adds the block's tally to its partial tally.
+#include "../tally.h"
+#include "claim.h"
+#include "loads.h"
 
-// A thread walks JOBS classes at once, to hide the latency of their loads.
-#define EACH_JOB(i) _Pragma("unroll") for (int i = 0; i < JOBS; i++)
+// A thread walks ACTIVE_CLASSES classes at once, to hide the latency of their loads. More than 4 gain nothing, and
+// neither does prefetching: the walk is limited by instruction issue and local-memory bandwidth together.
+#define EACH_ACTIVE(i) _Pragma("unroll") for (int i = 0; i < ACTIVE_CLASSES; i++)
 
 typedef struct {
   local const uint *jumps, *words;
@@ -20,7 +24,7 @@ typedef struct {
   Walker walker;
   uint tag;
   bool idle;
-} Job;
+} ActiveClass;
 
 // Queues an escape, which then counts no steps here, or notes a possible record.
 static inline uint note(Walk *walk, uint steps, uint tag) {
@@ -37,55 +41,55 @@ static inline uint note(Walk *walk, uint steps, uint tag) {
 }
 
 // `origin` is the walker of a class whose value is 0.
-static inline void begin_if(bool begins, Job *job, Walker origin, uint2 class) {
-  job->walker.low = begins ? origin.low + class.x : job->walker.low;
-  job->walker.word = begins ? origin.word : job->walker.word;
-  job->walker.code = begins ? origin.code : job->walker.code;
-  job->tag = begins ? class.y : job->tag;
+static inline void begin_if(bool begins, ActiveClass *own, Walker origin, uint2 class) {
+  own->walker.low = begins ? origin.low + class.x : own->walker.low;
+  own->walker.word = begins ? origin.word : own->walker.word;
+  own->walker.code = begins ? origin.code : own->walker.code;
+  own->tag = begins ? class.y : own->tag;
 }
 
 // Walks until the list is given out. Where most classes need several rounds, it makes two between claims.
-static inline void walk_list(Walk *walk, Job *jobs, global const uint2 *classes, Share share, Walker origin,
-                             const bool twice) {
-  uint claimed[JOBS], highest = 0;
-  EACH_JOB(i) {
-    claimed[i] = claim(&share, jobs[i].idle);
+static inline void walk_list(Walk *walk, ActiveClass *active, global const uint2 *classes, Share share,
+                             Walker origin, const bool twice) {
+  uint claimed[ACTIVE_CLASSES], highest = 0;
+  EACH_ACTIVE(i) {
+    claimed[i] = claim(&share, active[i].idle);
     highest = max(highest, claimed[i]);
-    begin_if(jobs[i].idle, jobs + i, origin, load_class(classes, claimed[i]));
+    begin_if(active[i].idle, active + i, origin, load_class(classes, claimed[i]));
   }
   // A claim past the end is read, but the loop ends before it is walked.
   while (lasts(share, highest)) {
-    uint steps[JOBS], most = 0, sum = 0;
-    uint2 next[JOBS];
-    EACH_JOB(i) advance(&jobs[i].walker, false, walk->jumps, walk->words, walk->level_code);
-    if (twice) EACH_JOB(i) advance(&jobs[i].walker, true, walk->jumps, walk->words, walk->level_code);
+    uint steps[ACTIVE_CLASSES], most = 0, sum = 0;
+    uint2 next[ACTIVE_CLASSES];
+    EACH_ACTIVE(i) advance(&active[i].walker, false, walk->jumps, walk->words, walk->level_code);
+    if (twice) EACH_ACTIVE(i) advance(&active[i].walker, true, walk->jumps, walk->words, walk->level_code);
     highest = 0;
-    EACH_JOB(i) {
-      jobs[i].idle = !goes_on(jobs[i].walker.word);
-      claimed[i] = claim(&share, jobs[i].idle);
+    EACH_ACTIVE(i) {
+      active[i].idle = !goes_on(active[i].walker.word);
+      claimed[i] = claim(&share, active[i].idle);
       highest = max(highest, claimed[i]);
       next[i] = load_class(classes, claimed[i]);
-      steps[i] = look_up(jobs[i].walker, walk->windows);
+      steps[i] = look_up(active[i].walker, walk->windows);
       most = max(most, steps[i]);
     }
-    if (most >= walk->record) EACH_JOB(i) steps[i] = note(walk, steps[i], jobs[i].tag);
-    EACH_JOB(i) {
-      sum = add_weighted(sum, steps[i], jobs[i].tag);
-      begin_if(jobs[i].idle, jobs + i, origin, next[i]);
+    if (most >= walk->record) EACH_ACTIVE(i) steps[i] = note(walk, steps[i], active[i].tag);
+    EACH_ACTIVE(i) {
+      sum = add_weighted(sum, steps[i], active[i].tag);
+      begin_if(active[i].idle, active + i, origin, next[i]);
     }
     walk->total += sum;
   }
-  EACH_JOB(i) jobs[i].idle &= claimed[i] >= share.end;
+  EACH_ACTIVE(i) active[i].idle &= claimed[i] >= share.end;
 }
 
 // Walks a block's lists, the highest first, so that the last classes are quick. `strips_before` is the strip's start
 // over 2^strip_bits.
 static inline void walk_lists(Walk *walk, global const List *lists, global const uint2 *classes,
                               local const uint *counts, local uint *counter, uint strips_before) {
-  Job jobs[JOBS];
-  EACH_JOB(i) {
-    Job idle = {{0, 0, 0}, 0, true};
-    jobs[i] = idle;
+  ActiveClass active[ACTIVE_CLASSES];
+  EACH_ACTIVE(i) {
+    ActiveClass idle = {{0, 0, 0}, 0, true};
+    active[i] = idle;
   }
   for (uint c = SLOW_LIST; c-- > 0;) {
     if (counts[c] == 0) continue;
@@ -93,14 +97,15 @@ static inline void walk_lists(Walk *walk, global const List *lists, global const
     uint code = 2 * (uint)list.power;
     Walker origin = {(uint)list.power * strips_before, at_byte(walk->words, code & (4 * SLOTS - 4)), code};
     Share share = share_of(counts[c], counter);
-    if (list.twice) walk_list(walk, jobs, pinned(classes + list.first), share, origin, true);
-    else walk_list(walk, jobs, pinned(classes + list.first), share, origin, false);
+    if (list.twice) walk_list(walk, active, pinned(classes + list.first), share, origin, true);
+    else walk_list(walk, active, pinned(classes + list.first), share, origin, false);
   }
-  EACH_JOB(i) {
-    if (jobs[i].idle) continue;
-    do advance(&jobs[i].walker, false, walk->jumps, walk->words, walk->level_code);
-    while (goes_on(jobs[i].walker.word));
-    walk->total += add_weighted(0, note(walk, look_up(jobs[i].walker, walk->windows), jobs[i].tag), jobs[i].tag);
+  EACH_ACTIVE(i) {
+    if (active[i].idle) continue;
+    do advance(&active[i].walker, false, walk->jumps, walk->words, walk->level_code);
+    while (goes_on(active[i].walker.word));
+    uint steps = note(walk, look_up(active[i].walker, walk->windows), active[i].tag);
+    walk->total += add_weighted(0, steps, active[i].tag);
   }
 }
 

@@ -1,14 +1,7 @@
 // Follows a value to 1 in 192 bits, for all that the cells do not cover.
+#include "jumps.h"
 
 #define NO_STEPS 0xFFFFu
-
-static inline uint4 add_wide(uint4 n, ulong offset) {
-  ulong low = upsample(n.y, n.x) + offset, high = upsample(n.w, n.z) + (low < offset);
-  return (uint4)((uint)low, (uint)(low >> 32), (uint)high, (uint)(high >> 32));
-}
-
-// log3 of a power of 3 up to 3^20, from its length in bits.
-static inline uint odd_steps(uint power) { return (32 - clz(power)) * 81 >> 7; }
 
 // One jump in the low `limbs` limbs. It returns what they could not hold.
 static inline uint jump_wide(uint *n, const int limbs, local const uint *jumps, uint *steps) {

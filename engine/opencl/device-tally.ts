@@ -23,7 +23,3 @@ export function pieceOf(range: Range, tally: Tally | undefined): Piece {
   if (tally && contains(range, tally.maxStart)) return { start: range.start, count: range.count, tally };
   throw new Failure(`The device gave an impossible tally for ${range.count} numbers from ${range.start}.`);
 }
-
-/** The low `count` 32-bit limbs of a number, lowest first. */
-export const limbsOf = (n: bigint, count: number): number[] =>
-  Array.from({ length: count }, (_, i) => Number(BigInt.asUintN(32, n >> BigInt(32 * i))));
