@@ -20,7 +20,7 @@ export type App = FastifyInstance<Server, IncomingMessage, ServerResponse, Fasti
 export type Feature = (app: App, context: Context) => void | Promise<void>;
 
 /** Background work. Every server process runs it, so it must lock the rows that it works on. */
-export interface Job {
+export interface BackgroundJob {
   name: string;
   everySeconds: number;
   run(context: Context): Promise<unknown>;

@@ -3,26 +3,28 @@ import { adminHostRoutes, adminUserRoutes } from './accounts/admin-routes.js';
 import { inviteRoutes } from './accounts/invites.js';
 import { ownAccountRoutes } from './accounts/own-routes.js';
 import { publicAccountRoutes } from './accounts/public-routes.js';
+import { quotaRoutes } from './accounts/quota-routes.js';
 import { registrationRoutes } from './accounts/registration.js';
 import { signUpRoutes } from './accounts/sign-up.js';
 import { adminLogRoutes } from './admin-log/routes.js';
 import { adminCampaignRoutes } from './campaigns/admin-routes.js';
 import { campaignRoutes } from './campaigns/routes.js';
-import type { Feature, Job } from './context.js';
+import type { BackgroundJob, Feature } from './context.js';
 import { boincRoutes } from './credit/boinc-routes.js';
-import { competitionRoutes } from './credit/competition-routes.js';
 import { leaderboardRoutes } from './credit/leaderboard-routes.js';
-import { teamRoutes } from './credit/team-routes.js';
 import { overviewRoutes } from './dashboard/routes.js';
 import { dashboardSite } from './dashboard/site.js';
 import { recordSpeed } from './dashboard/speed.js';
+import { blockRoutes } from './moderation/block-routes.js';
+import { continueRedos } from './moderation/redo.js';
+import { redoRoutes } from './moderation/redo-routes.js';
+import { troubleRoutes } from './moderation/trouble-routes.js';
 import { operationRoutes } from './operations/routes.js';
-import { quotaRoutes } from './quotas/routes.js';
-import { blockRoutes } from './validation/block-routes.js';
-import { continueRedos } from './validation/redo.js';
-import { redoRoutes } from './validation/redo-routes.js';
-import { pruneUnits, retentionRoutes } from './validation/retention.js';
-import { troubleRoutes } from './validation/trouble-routes.js';
+import { pruneUnits } from './retention/prune.js';
+import { retentionRoutes } from './retention/routes.js';
+import { competitionRoutes } from './teams/competition-routes.js';
+import { ownTeamRoutes } from './teams/own-routes.js';
+import { teamRoutes } from './teams/team-routes.js';
 import { cancelShutOutTasks, expireTasks } from './work/expiry.js';
 import { workRoutes } from './work/routes.js';
 import { taskRoutes } from './work/task-routes.js';
@@ -35,6 +37,7 @@ export const FEATURES: Feature[] = [
   campaignRoutes,
   overviewRoutes,
   ownAccountRoutes,
+  ownTeamRoutes,
   signUpRoutes,
   publicAccountRoutes,
   leaderboardRoutes,
@@ -55,7 +58,7 @@ export const FEATURES: Feature[] = [
   dashboardSite,
 ];
 
-export const JOBS: Job[] = [
+export const BACKGROUND_JOBS: BackgroundJob[] = [
   { name: 'expiry', everySeconds: 1, run: expireTasks },
   { name: 'shut-out', everySeconds: 5, run: cancelShutOutTasks },
   { name: 'redo', everySeconds: 1, run: continueRedos },

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AppOptions, type BuiltApp, buildApp } from './app.js';
+import { startJobs } from './background-jobs.js';
 import type { App } from './context.js';
 import { type DatabaseLocation, openForServing } from './database/open.js';
-import { JOBS } from './features.js';
-import { startJobs } from './jobs.js';
+import { BACKGROUND_JOBS } from './features.js';
 import { listen, tryAddress } from './listen.js';
 
 export interface ServerOptions extends Omit<AppOptions, 'sql'> {
@@ -36,7 +36,7 @@ export async function buildServer(options: Omit<ServerOptions, 'host' | 'port'>)
   const database = await openForServing(options.database);
   try {
     const built = await buildApp({ ...options, sql: database.sql });
-    const stopJobs = startJobs(JOBS, built.context);
+    const stopJobs = startJobs(BACKGROUND_JOBS, built.context);
     const close = async (): Promise<void> => {
       const idle = Promise.all([drain(built.app), stopJobs()]);
       await Promise.race([idle, sleep(DRAIN_MS, undefined, { ref: false })]);

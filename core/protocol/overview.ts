@@ -1,7 +1,7 @@
 // The search at a glance: what the dashboard draws.
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
-import { fullCount } from '../tally/full.js';
+import { TALLY_FIELDS } from '../tally/kinds.js';
 import { named } from './names.js';
 import { id, time } from './values.js';
 import { taskState, unitSize } from './work.js';
@@ -73,7 +73,7 @@ export const unitTasksReply = z.object({
       reportedAt: time.nullable(),
       voided: z.boolean(),
       segment: z.int().optional().describe('The first segment that was wrong.'),
-      field: z.enum(fullCount.fields).optional().describe('The first value in that segment that was wrong.'),
+      field: z.enum(TALLY_FIELDS).optional().describe('The first value in that segment that was wrong.'),
     }),
   ),
 });

@@ -1,7 +1,10 @@
 // Units and tasks, as people look them up.
+
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
 import { fullCount } from '../tally/full.js';
+import { TALLY_FIELDS } from '../tally/kinds.js';
+import { sievedCount } from '../tally/sieved.js';
 import { pageQuery } from './paging.js';
 import { id, time } from './values.js';
 import { taskState, unitSize } from './work.js';
@@ -53,10 +56,12 @@ export const taskReply = z.object({
   voided: z.boolean().describe('Whether a redo took its votes and its credit.'),
   why: z.string().optional().describe('Why it is in this state, or what it waits for.'),
   segment: z.int().optional().describe('The first segment that was wrong.'),
-  field: z.enum(fullCount.fields).optional().describe('The first value in that segment that was wrong.'),
+  field: z.enum(TALLY_FIELDS).optional().describe('The first value in that segment that was wrong.'),
 });
 
 export const taskQuery = pageQuery.extend({ state: taskState.optional() });
+
+const segment = { index: z.int() };
 
 export const adminUnitReply = unitReply.extend({
   waiting: z.string().nullable().describe('What it waits for.'),
@@ -64,7 +69,7 @@ export const adminUnitReply = unitReply.extend({
   tasks: z.array(
     taskReply.extend({
       votes: z
-        .array(fullCount.output.extend({ index: z.int() }))
+        .array(z.union([sievedCount.output.extend(segment), fullCount.output.extend(segment)]))
         .describe('Empty if it casts none, or they were dropped.'),
     }),
   ),

@@ -7,7 +7,7 @@ import { Fragment, h } from '../vendor/preact.js';
 import { Action, RedoButton } from './action.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
 
-export const Standing = ({ account }: { account: User | Host }) => (
+export const AccountState = ({ account }: { account: User | Host }) => (
   <Fragment>
     <Badge state={account.suspended ? 'suspended' : 'allowed'} />{' '}
     {'trusted' in account && account.trusted && <Badge state="trusted" />}
@@ -32,7 +32,7 @@ export function AccountControls({ kind, id }: { kind: 'user' | 'host'; id: strin
             <div class="halves">
               <Facts>
                 <Fact label="Standing">
-                  <Standing account={account} />
+                  <AccountState account={account} />
                 </Fact>
                 <Fact label="Daily quota">
                   {quotaInWords(quota)}

@@ -7,7 +7,7 @@ import { path, request } from '../api.js';
 import { Card, NameLink, Table } from '../parts/layout.js';
 import { Live, Paged } from '../parts/live.js';
 import { h } from '../vendor/preact.js';
-import { Standing } from './account.js';
+import { AccountState } from './account.js';
 import { Action, Field } from './action.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
 
@@ -34,7 +34,7 @@ export const Users = () => (
             empty="There is no user yet."
             columns={[
               { head: 'User', cell: (user) => <NameLink kind="user" of={user} /> },
-              { head: 'Standing', cell: (user) => <Standing account={user} /> },
+              { head: 'Standing', cell: (user) => <AccountState account={user} /> },
               { head: 'Used today', style: 'number extra', cell: ({ quota }) => inMinis(quota.usedMinis) },
               {
                 head: 'Quota',

@@ -1,10 +1,8 @@
 import { keyReply, privateHost, privateUser, renameRequest, userQuery } from '../../core/protocol/accounts.js';
-import { teamChoice } from '../../core/protocol/credit.js';
 import { idParams } from '../../core/protocol/names.js';
 import { pageOf } from '../../core/protocol/paging.js';
 import { FOR_USER, userOf } from '../auth/access.js';
 import type { Feature } from '../context.js';
-import { joinTeam, leaveTeam } from '../credit/teams.js';
 import { listHosts, readHost, retireHost } from './hosts.js';
 import { changeUser, readUser, replaceKey } from './users.js';
 
@@ -58,24 +56,6 @@ export const ownAccountRoutes: Feature = (app, context) => {
     async (request) => {
       await retireHost(sql, userOf(request).id, request.params.id);
       return readHost(context, request.params.id);
-    },
-  );
-
-  app.put(
-    '/v1/me/team',
-    { config: FOR_USER, schema: { ...account, summary: 'Join a team, leaving any other', body: teamChoice } },
-    async (request) => {
-      await joinTeam(sql, userOf(request).id, request.body.teamId);
-      return readUser(context, userOf(request).id);
-    },
-  );
-
-  app.delete(
-    '/v1/me/team',
-    { config: FOR_USER, schema: { ...account, summary: 'Leave your team: what you earned for it stays there' } },
-    async (request) => {
-      await leaveTeam(sql, userOf(request).id);
-      return readUser(context, userOf(request).id);
     },
   );
 };

@@ -7,10 +7,10 @@ import type { Context } from '../context.js';
 import { type Balance, balanceSums, describeBalance } from '../credit/balance.js';
 import type { Queries, Tx } from '../database/connect.js';
 import { afterId, rowId } from '../database/ids.js';
+import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
 import { describeAccountQuota, type QuotaRow, readQuotaBasis } from '../quotas/describe.js';
 import { utcDay } from '../quotas/usage.js';
-import { nameColumns, refuseTakenName } from './names.js';
 
 type UserRow = Pick<User, 'id' | 'name' | 'team' | 'trusted' | 'suspended' | 'overturnedUnitId'> &
   Balance &

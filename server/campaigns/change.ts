@@ -2,12 +2,12 @@
 import { InputError } from '../../core/failure.js';
 import { type CampaignChange, type CampaignRequest, DEFAULT_MINI_SIZE } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
-import { nameColumns, refuseTakenName } from '../accounts/names.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import type { Context } from '../context.js';
+import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
+import { lockUnits } from '../units/load.js';
 import { applyVerdicts } from '../validation/apply.js';
-import { lockUnits } from '../validation/load.js';
 
 const BATCH_UNITS = 100;
 

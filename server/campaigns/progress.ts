@@ -7,8 +7,9 @@ import { fullCount } from '../../core/tally/full.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { afterId } from '../database/ids.js';
 import { found } from '../errors.js';
+import { loadUnits } from '../units/load.js';
+import { type TallyColumns, tallyFrom } from '../units/tally-columns.js';
 import { waitOf } from '../validation/explain.js';
-import { loadUnits, type TallyColumns, tallyOf } from '../validation/load.js';
 
 export type Progress = Omit<AdminCampaign, 'waiting'>;
 
@@ -27,7 +28,10 @@ interface ProgressRow extends Pick<Campaign, Plain | Counts>, TallyColumns {
   createdAt: Date;
 }
 
-/** One statement, so that all its figures are of one moment. */
+/**
+ * One statement, so that all its figures are of one moment. It adds up no units: the sums come from the few rows of
+ * campaign_totals, and the frontier and the longest start are each the first entry of a partial index.
+ */
 const selectProgress = (sql: Queries, rest: Fragment): Promise<ProgressRow[]> => sql<ProgressRow[]>`
   select c.id, c.name, c.start, c."end", c.mini_size, c.quorum, c.deadline_seconds, c.audit_rate, c.paused,
     c.created_at, c.units::float8, coalesce(first.start, c.cursor) as frontier, first.id as frontier_unit_id,
@@ -50,14 +54,13 @@ const selectProgress = (sql: Queries, rest: Fragment): Promise<ProgressRow[]> =>
   where ${rest}`;
 
 function describe(row: ProgressRow): Progress {
-  const { id, paused, maxSteps, maxStart, totalSteps, ...shown } = row;
-  const tally = tallyOf(row);
+  const tally = tallyFrom('full', row);
   const finished = row.frontier === (row.end ?? START_LIMIT);
   return {
-    ...shown,
+    ...row,
     start: String(row.start),
     end: row.end === null ? null : String(row.end),
-    state: paused ? 'paused' : finished ? 'done' : 'running',
+    state: row.paused ? 'paused' : finished ? 'done' : 'running',
     frontier: String(row.frontier),
     validatedNumbers: String(row.validatedNumbers),
     tally: tally && fullCount.toJson(tally),

@@ -6,7 +6,7 @@ import { fullCount } from '../../core/tally/full.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
-import { type TallyColumns, tallyOf } from '../validation/load.js';
+import { type TallyColumns, tallyColumnList, tallyFrom } from '../units/tally-columns.js';
 
 interface Row extends Pick<UnitReply, 'id' | 'size' | 'state' | 'quorum' | 'audit' | 'setups'>, TallyColumns {
   start: bigint;
@@ -22,13 +22,13 @@ export const setupJson = (sql: Queries): Fragment => sql`
 async function showUnits(sql: Queries, rest: Fragment): Promise<UnitReply[]> {
   const rows = await sql<Row[]>`
     select id, start, count, size, state, quorum, coalesce(audit, 'none') as audit, validated_at,
-      max_steps, max_start, total_steps,
+      ${tallyColumnList(sql)},
       (select coalesce(jsonb_agg(${setupJson(sql)} order by s.id), '[]') from setups s where s.id = any(array(
         select unnest(array[setup_id, report_setup_id]) from tasks
         where unit_id = u.id and turn is not null and not voided))) as setups
     from units u where ${rest}`;
-  return rows.map(({ maxSteps, maxStart, totalSteps, ...row }) => {
-    const tally = tallyOf({ maxSteps, maxStart, totalSteps });
+  return rows.map((row) => {
+    const tally = tallyFrom('full', row);
     return {
       ...row,
       start: String(row.start),

@@ -2,8 +2,8 @@ import type { UnitTasks } from '../../core/protocol/overview.js';
 import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
+import { loadUnits } from '../units/load.js';
 import { waitOf } from '../validation/explain.js';
-import { loadUnits } from '../validation/load.js';
 
 type Who = Pick<UnitTasks['rows'][number], 'user' | 'host' | 'deviceName'>;
 

@@ -8,6 +8,11 @@ export type Queries = postgres.ISql;
 export type Query<Row extends object = postgres.Row> = postgres.PendingQuery<Row[]>;
 export type Fragment = postgres.Fragment;
 
+export interface Database {
+  sql: Sql;
+  close(): Promise<void>;
+}
+
 const NUMERIC = 1700;
 
 /**

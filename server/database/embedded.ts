@@ -5,8 +5,7 @@ import { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import lockfile from 'proper-lockfile';
 import { Failure } from '../../core/failure.js';
-import { connect } from './connect.js';
-import type { Database } from './open.js';
+import { connect, type Database } from './connect.js';
 
 const STALE_LOCK_SECONDS = 10;
 

@@ -1,16 +1,11 @@
 import { Failure, InputError } from '../../core/failure.js';
-import { connect, type Sql } from './connect.js';
+import { connect, type Database } from './connect.js';
 import { migrate } from './migrate.js';
 
 type PostgresLocation = { url: string; poolSize?: number };
 
 /** PostgreSQL at a URL, the embedded database in a directory, or the embedded database with nothing kept. */
 export type DatabaseLocation = PostgresLocation | { directory: string } | 'memory';
-
-export interface Database {
-  sql: Sql;
-  close(): Promise<void>;
-}
 
 const OLDEST_POSTGRES = 15;
 

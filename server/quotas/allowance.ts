@@ -3,7 +3,9 @@ import { utcDay } from './usage.js';
 
 /**
  * SQL for the numbers that host `h` of user `u` may still be given today: the less of what the two quotas leave, or
- * null for no limit. Read it in a statement after the one that locks the user.
+ * null for no limit. Read it in a statement after the one that locks the user, so that it sees what the user's last
+ * lease was charged. `least` ignores a null, and each `case` spares the sum where there is no quota. `settings` has one
+ * row, and `limit 1` keeps the planner from writing its expressions out again at each use.
  */
 export const allowance = (sql: Queries, now: Date): Fragment => sql`
   (select least(

@@ -31,7 +31,7 @@ export async function readQuotaBasis(sql: Queries): Promise<QuotaBasis> {
   return basis;
 }
 
-export function numbersIn(amount: Amount | null, miniSize: bigint): bigint | null {
+export function amountInNumbers(amount: Amount | null, miniSize: bigint): bigint | null {
   if (amount === null) return null;
   const numbers =
     amount.count * { numbers: 1n, mini: miniSize, large: miniSize * BigInt(SEGMENTS_PER_UNIT) }[amount.of];

@@ -1,14 +1,19 @@
 // The one path by which a verdict reaches the database, for reports, expiry, audits and redo alike. It writes the
 // difference between a unit as it was locked and as it is ruled, so credit and totals follow in both directions.
+import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../context.js';
+import { recordEarnings } from '../credit/earnings.js';
 import type { Queries, Query, Tx } from '../database/connect.js';
 import { charge } from '../quotas/usage.js';
-import { recordOutcome } from '../work/probation.js';
-import { recordEarnings } from './earnings.js';
+import { toMask } from '../units/layout.js';
+import { tallyColumns } from '../units/tally-columns.js';
+import type { Task, Unit } from '../units/unit.js';
+import { packVotes } from '../units/votes.js';
+import { recordOutcome } from './probation.js';
 import { type Ruling, rule } from './rule.js';
-import { type Task, toMask, type Unit } from './unit.js';
-import { packVotes } from './votes.js';
+import { agree } from './settle.js';
 
+/** A campaign's totals are spread over this many rows, so that reports seldom wait for each other's row. */
 const TOTALS_SHARDS = 16n;
 
 function updateTask(tx: Queries, unit: Unit, before: Task, task: Task): Query {
@@ -22,7 +27,7 @@ function updateTask(tx: Queries, unit: Unit, before: Task, task: Task): Query {
     update tasks set ${verdict}, voided = ${task.voided}, reported_at = ${task.reportedAt}, digest = ${task.digest},
       report_setup_id = ${task.reportSetupId}, team_id = ${task.teamId}, turn = ${task.turn},
       error_message = ${task.errorMessage}, error_start = ${task.errorStart},
-      votes = ${task.votes && packVotes(task.votes, unit.start)}
+      votes = ${task.votes && packVotes(task.votes, unit)}
     where id = ${task.id}`;
 }
 
@@ -36,21 +41,18 @@ function taskWrites(tx: Queries, unit: Unit, before: Task, task: Task, now: Date
   ];
 }
 
-const columnsOf = (unit: Unit): unknown[] => [
-  ...[unit.state, unit.quorum, unit.wants, unit.barred, unit.audit, unit.auditSegments.length, unit.pruned],
-  ...[unit.tally?.maxSteps, unit.tally?.maxStart, unit.tally?.totalSteps],
-];
+const columnsOf = ({ state, quorum, wants, barred, audit, auditSegments, pruned }: Unit) => ({
+  ...{ state, quorum, wants, barred, audit, pruned },
+  auditSegments: toMask(auditSegments),
+});
 
 function unitWrites(tx: Queries, before: Unit, unit: Unit, now: Date): Query[] {
-  const old = columnsOf(before);
-  if (columnsOf(unit).every((value, i) => value === old[i])) return [];
-  const { tally } = unit;
+  const [old, columns, { kind, tally }] = [columnsOf(before), columnsOf(unit), unit];
+  const sameTally = tally && before.tally ? agree(kind, tally, before.tally) : tally === before.tally;
+  if (sameTally && isDeepStrictEqual(old, columns)) return [];
   return [
     tx`
-      update units set state = ${unit.state}, quorum = ${unit.quorum}, wants = ${unit.wants}, barred = ${unit.barred},
-        audit = ${unit.audit}, audit_segments = ${toMask(unit.auditSegments)}, pruned = ${unit.pruned},
-        max_steps = ${tally?.maxSteps ?? null}, max_start = ${tally?.maxStart ?? null},
-        total_steps = ${tally?.totalSteps ?? null},
+      update units set ${tx({ ...columns, ...tallyColumns(tally) })},
         validated_at = case when ${tally !== null} then coalesce(validated_at, ${now}) end
       where id = ${unit.id}`,
   ];
@@ -110,7 +112,7 @@ export function prepareVerdicts(
   const writes: Query[] = [];
   const totals: Query[] = [];
   const ruled: Unit[] = [];
-  // Two batches must meet the rows of campaign_totals in one order.
+  // Two transactions that update several rows of campaign_totals must do so in one order, or they could deadlock.
   for (const before of locked.toSorted((a, b) => a.campaignId - b.campaignId || shardOf(a) - shardOf(b))) {
     const ruling = rule(change(before), context.random);
     const { unit, losers, newcomers } = ruling;
@@ -127,6 +129,7 @@ export function prepareVerdicts(
     ruled.push(unit);
   }
   if (writes.length === 0) return { ruled, writes };
+  // A user's row guards its hosts, usage and credit. Taking all of them first, in order of id, rules out a deadlock.
   const lockUsers = tx`select from users where id = any(${[...users]}::bigint[]) order by id for no key update`;
   return { ruled, writes: [lockUsers, ...writes, ...totals] };
 }

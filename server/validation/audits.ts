@@ -1,16 +1,18 @@
 // Which segments of a unit that has just been validated a check must repeat.
+
+import { segmentsOf } from '../units/layout.js';
+import type { Task } from '../units/unit.js';
+import { sameVoter } from '../units/voters.js';
 import type { Verdict } from './judge.js';
 import { agree } from './settle.js';
-import { segmentsOf, type Task } from './unit.js';
-import { sameVoter } from './voters.js';
 
-export interface Draw {
+export interface AuditDraw {
   auditSegments: number[];
   /** The tasks whose voters have now had the audit that every first unit gets. */
   newcomers: Task[];
 }
 
-export function drawAudits({ unit, counts }: Verdict, random: () => number): Draw {
+export function drawAudits({ unit, counts }: Verdict, random: () => number): AuditDraw {
   const drawn = new Set(unit.auditSegments);
   const drawFrom = (segments: readonly number[]): unknown =>
     drawn.add(segments[Math.floor(random() * segments.length)] as number);
@@ -21,7 +23,7 @@ export function drawAudits({ unit, counts }: Verdict, random: () => number): Dra
     if (newcomers.some((other) => sameVoter(other, voter))) continue;
     // A voter may have done little of the unit, or lost most of it: its audit is of a segment that rests on it.
     const carried = counts.flatMap(({ votes, tally }, segment) =>
-      votes.some((vote) => sameVoter(vote.task, voter) && tally && agree(vote.tally, tally)) ? segment : [],
+      votes.some((vote) => sameVoter(vote.task, voter) && tally && agree(unit.kind, vote.tally, tally)) ? segment : [],
     );
     if (carried.length === 0) continue;
     newcomers.push(voter);

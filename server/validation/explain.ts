@@ -1,7 +1,8 @@
 // In a sentence, what a unit waits for and why a task is in its state. None of them gives away another's values.
 import { MAX_VOTES } from '../../core/protocol/campaigns.js';
+import { segmentsOf } from '../units/layout.js';
+import type { Task, Unit } from '../units/unit.js';
 import { areTooMany, failuresOf, judge } from './judge.js';
-import { segmentsOf, type Task, type Unit } from './unit.js';
 
 /** `segment 5`, `segments 0-3, 7` */
 function listed(segments: readonly number[]): string {

@@ -2,11 +2,12 @@
 // wants another task.
 import { MAX_VOTES } from '../../core/protocol/campaigns.js';
 import type { UnitState } from '../../core/protocol/results.js';
-import { fullCount, type Tally } from '../../core/tally/full.js';
+import { type AnyTally, kindOf } from '../../core/tally/kinds.js';
+import { numbersIn, segmentsOf } from '../units/layout.js';
+import type { Task, TaskFault, Unit } from '../units/unit.js';
+import { sameVoter } from '../units/voters.js';
 import { hasFailed, type Need, offerOf } from './needs.js';
-import { type Count, countVotes, overturnedIn, type Vote } from './settle.js';
-import { type Fault, numbersIn, segmentsOf, type Task, type Unit } from './unit.js';
-import { sameVoter } from './voters.js';
+import { countVotes, overturnedIn, type Vote, type VoteCount } from './settle.js';
 
 const MAX_ERRORS = 3;
 
@@ -14,21 +15,21 @@ export interface Verdict {
   /** With its state, tally and offer, and each task's state and worth. A task that did not change is the same object. */
   unit: Unit;
   /** By segment. */
-  counts: Count[];
+  counts: VoteCount[];
   needs: Need[];
   /** The tasks whose settled answer a check has overturned. */
   overturned: Task[];
 }
 
-function countSegments(unit: Unit, voting: readonly Task[]): Count[] {
+function countSegments(unit: Unit, voting: readonly Task[]): VoteCount[] {
   const cast = segmentsOf(unit).map((): Vote[] => []);
   for (const task of voting) task.votes?.forEach((tally, segment) => void cast[segment]?.push({ task, tally }));
-  return cast.map((votes) => countVotes(votes, unit.quorum));
+  return cast.map((votes) => countVotes(votes, unit));
 }
 
-function faultOf(task: Task, counts: readonly Count[]): Fault | null {
+function faultOf(unit: Unit, task: Task, counts: readonly VoteCount[]): TaskFault | null {
   for (const [segment, tally] of task.votes ?? []) {
-    const [field] = fullCount.differingFields(tally, counts[segment]?.tally ?? tally);
+    const [field] = kindOf(unit.kind).differingFields(tally, counts[segment]?.tally ?? tally);
     if (field) return { segment, field, message: `Its ${field} for segment ${segment} differs from the quorum's.` };
   }
   return null;
@@ -37,10 +38,10 @@ function faultOf(task: Task, counts: readonly Count[]): Fault | null {
 const reportedBy = (task: Task): readonly number[] => (task.votes ? [...task.votes.keys()] : task.segments);
 
 /** `earners` are the tasks before it that earned. */
-function judgeTask(unit: Unit, task: Task, counts: readonly Count[], earners: readonly Task[]): Task {
+function judgeTask(unit: Unit, task: Task, counts: readonly VoteCount[], earners: readonly Task[]): Task {
   const reported = reportedBy(task);
   const settled = reported.every((segment) => counts[segment]?.tally);
-  const fault = settled ? faultOf(task, counts) : null;
+  const fault = settled ? faultOf(unit, task, counts) : null;
   const paid = earners.filter((earner) => sameVoter(earner, task)).flatMap(reportedBy);
   const worth = numbersIn(unit, paid.length > 0 ? reported.filter((segment) => !paid.includes(segment)) : reported);
   const pending = settled ? 0n : worth;
@@ -51,7 +52,7 @@ function judgeTask(unit: Unit, task: Task, counts: readonly Count[], earners: re
   return same && fault?.message === task.fault?.message ? task : { ...task, state, fault, pending, earned };
 }
 
-function judgeTasks(unit: Unit, voting: readonly Task[], counts: readonly Count[]): Task[] {
+function judgeTasks(unit: Unit, voting: readonly Task[], counts: readonly VoteCount[]): Task[] {
   // A pruned task has no values left to judge, and keeps what it earned.
   const earners = unit.tasks.filter((task) => !task.votes && task.earned > 0n);
   const judged = new Map<Task, Task>();
@@ -64,18 +65,18 @@ function judgeTasks(unit: Unit, voting: readonly Task[], counts: readonly Count[
 }
 
 /** The tasks that failed on a segment which is still not done. */
-export function failuresOf(unit: Unit, counts: readonly Count[]): Task[] {
+export function failuresOf(unit: Unit, counts: readonly VoteCount[]): Task[] {
   const unfinished = (task: Task, segment: number): boolean =>
     !task.votes?.has(segment) &&
     (!counts[segment]?.tally || (task.isCheck && unit.auditSegments.includes(segment) && !counts[segment].checked));
   return unit.tasks.filter((task) => hasFailed(task) && task.segments.some((segment) => unfinished(task, segment)));
 }
 
-/** A refused result points to its host more than to the unit, so it takes as many of those as of wrong votes. */
+/** A refused result says more about its host than about the unit, so more of those are allowed than of errors. */
 export const areTooMany = (failures: readonly Task[]): boolean =>
   failures.length >= MAX_VOTES || failures.filter((task) => task.state === 'error').length >= MAX_ERRORS;
 
-function stateOf(unit: Unit, counts: readonly Count[]): UnitState {
+function stateOf(unit: Unit, counts: readonly VoteCount[]): UnitState {
   const unsettled = counts.filter((count) => !count.tally);
   if (unsettled.some((count) => count.votes.length >= MAX_VOTES)) return 'stuck';
   if (areTooMany(failuresOf(unit, counts))) return 'stuck';
@@ -83,14 +84,14 @@ function stateOf(unit: Unit, counts: readonly Count[]): UnitState {
   return unsettled.some((count) => count.split) ? 'disputed' : 'open';
 }
 
-function auditOf(unit: Unit, counts: readonly Count[]): Unit['audit'] {
+function auditOf(unit: Unit, counts: readonly VoteCount[]): Unit['audit'] {
   const audited = unit.auditSegments.flatMap((segment) => counts[segment] ?? []);
   if (audited.length === 0) return null;
   if (audited.some((count) => !count.checked)) return 'waiting';
   return audited.some((count) => !count.tally && count.split) ? 'failed' : 'passed';
 }
 
-function needsOf(unit: Unit, state: UnitState, counts: readonly Count[]): Need[] {
+function needsOf(unit: Unit, state: UnitState, counts: readonly VoteCount[]): Need[] {
   if (state === 'stuck') return [];
   const holders = counts.map((): Task[] => []);
   for (const task of unit.tasks) {
@@ -100,13 +101,13 @@ function needsOf(unit: Unit, state: UnitState, counts: readonly Count[]): Need[]
     const held = holders[segment] ?? [];
     if (count.tally) {
       const due = state === 'validated' && unit.auditSegments.includes(segment) && !count.checked;
-      return { segment, kind: 'audit', tasks: due && !held.some((task) => task.isCheck) ? 1 : 0, voters: [] };
+      return { segment, want: 'audit', tasks: due && !held.some((task) => task.isCheck) ? 1 : 0, voters: [] };
     }
     const voted = count.votes.map((vote) => vote.task);
     // A holder whose late result has come in meanwhile will add no vote.
     const coming = held.filter((holder) => !voted.some((task) => sameVoter(task, holder)));
-    const kind = count.split ? 'dispute' : 'replica';
-    return { segment, kind, tasks: count.lacking - coming.length, voters: voted.concat(coming) };
+    const want = count.split ? 'dispute' : 'replica';
+    return { segment, want, tasks: count.lacking - coming.length, voters: voted.concat(coming) };
   });
   return needs.filter((need) => need.tasks > 0);
 }
@@ -116,15 +117,14 @@ export function judge(unit: Unit): Verdict {
   const voting = unit.tasks.filter((task) => task.votes).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0));
   const counts = countSegments(unit, voting);
   const state = stateOf(unit, counts);
-  const tally = state === 'validated' ? counts.map((count) => count.tally as Tally).reduce(fullCount.add) : null;
+  const tally =
+    state === 'validated' ? counts.map((count) => count.tally as AnyTally).reduce(kindOf(unit.kind).add) : null;
   const tasks = judgeTasks(unit, voting, counts);
   const needs = needsOf(unit, state, counts);
   return {
     unit: { ...unit, state, tally, tasks, audit: auditOf(unit, counts), ...offerOf(needs, tasks) },
     counts,
     needs,
-    overturned: [
-      ...new Set(counts.filter((count) => count.split).flatMap((count) => overturnedIn(count, unit.quorum))),
-    ],
+    overturned: [...new Set(counts.filter((count) => count.split).flatMap((count) => overturnedIn(count, unit)))],
   };
 }

@@ -1,10 +1,10 @@
 // The segments that want another task, and who may take them.
-import type { Offer, Task, Want } from './unit.js';
-import { failureMark, marksOf, sameVoter, type Voter } from './voters.js';
+import type { Offer, Task, Want } from '../units/unit.js';
+import { failureMark, marksOf, sameVoter, type Voter } from '../units/voters.js';
 
 export interface Need {
   segment: number;
-  kind: Want;
+  want: Want;
   /** How many more it wants than are under way. */
   tasks: number;
   /** Those who have voted on it or hold it. */
@@ -13,10 +13,10 @@ export interface Need {
 
 const URGENCY: readonly Want[] = ['audit', 'dispute', 'replica'];
 
-export const byUrgency = (a: Need, b: Need): number => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind);
+export const byUrgency = (a: Need, b: Need): number => URGENCY.indexOf(a.want) - URGENCY.indexOf(b.want);
 
 export const isOpenTo = (need: Need, voter: Voter): boolean =>
-  (voter.isCheck || need.kind !== 'audit') && !need.voters.some((other) => sameVoter(other, voter));
+  (voter.isCheck || need.want !== 'audit') && !need.voters.some((other) => sameVoter(other, voter));
 
 /** The needs that are left once `voter` holds `segments`. */
 export const afterLease = (needs: readonly Need[], voter: Voter, segments: readonly number[]): Need[] =>
@@ -32,9 +32,9 @@ export const hasFailed = (task: Task): boolean =>
 
 /** A voter is barred when it has a part in every segment that is offered. */
 export function offerOf(needs: readonly Need[], tasks: readonly Task[]): Offer {
-  const wants = URGENCY.find((kind) => needs.some((need) => need.kind === kind));
+  const wants = URGENCY.find((want) => needs.some((need) => need.want === want));
   if (!wants) return { wants: null, barred: null };
-  const offered = needs.filter((need) => need.kind === wants);
+  const offered = needs.filter((need) => need.want === wants);
   const barred = (offered[0]?.voters ?? []).filter((voter) => offered.every((need) => !isOpenTo(need, voter)));
   const marks = [...barred.flatMap(marksOf), ...tasks.filter(hasFailed).map((task) => failureMark(task.hostId))];
   return { wants, barred: [...new Set(marks)].sort().join(' ') };

@@ -1,37 +1,40 @@
 // Counts the votes on one segment.
-import { fullCount, type Tally } from '../../core/tally/full.js';
-import type { Task } from './unit.js';
-import { sameVoter } from './voters.js';
+import { type AnyTally, type Kind, kindOf } from '../../core/tally/kinds.js';
+import type { Task, Unit } from '../units/unit.js';
+import { sameVoter } from '../units/voters.js';
 
 export interface Vote {
   task: Task;
-  tally: Tally;
+  tally: AnyTally;
 }
 
-export interface Count {
+export interface VoteCount {
   /** One for each voter: its first. */
   votes: Vote[];
   /** The values, once settled. */
-  tally: Tally | undefined;
+  tally: AnyTally | undefined;
   /** Whether the votes differ. */
   split: boolean;
+  /** Whether a check has voted. */
   checked: boolean;
   /** The fewest further votes that could settle it. */
   lacking: number;
 }
 
-export const agree = (a: Tally, b: Tally): boolean => fullCount.differingFields(a, b).length === 0;
+type Rules = Pick<Unit, 'kind' | 'quorum'>;
+
+export const agree = (kind: Kind, a: AnyTally, b: AnyTally): boolean => kindOf(kind).differingFields(a, b).length === 0;
 
 const isCheck = (vote: Vote): boolean => vote.task.isCheck;
 
 /** `cast` is in the order of arrival. */
-export function countVotes(cast: readonly Vote[], quorum: number): Count {
+export function countVotes(cast: readonly Vote[], { kind, quorum }: Rules): VoteCount {
   const votes: Vote[] = [];
-  const sides: { tally: Tally; votes: Vote[] }[] = [];
+  const sides: { tally: AnyTally; votes: Vote[] }[] = [];
   for (const vote of cast) {
     if (votes.some(({ task }) => sameVoter(task, vote.task))) continue;
     votes.push(vote);
-    const side = sides.find(({ tally }) => agree(tally, vote.tally));
+    const side = sides.find(({ tally }) => agree(kind, tally, vote.tally));
     if (side) side.votes.push(vote);
     else sides.push({ tally: vote.tally, votes: [vote] });
   }
@@ -46,9 +49,9 @@ export function countVotes(cast: readonly Vote[], quorum: number): Count {
 }
 
 /** The tasks that voted for an answer which stood until a check came, and which has now lost. */
-export function overturnedIn({ votes, tally, checked }: Count, quorum: number): Task[] {
+export function overturnedIn({ votes, tally, checked }: VoteCount, rules: Rules): Task[] {
   if (!tally || !checked) return [];
-  const firstAnswer = countVotes(votes.slice(0, votes.findIndex(isCheck)), quorum).tally;
-  if (!firstAnswer || agree(firstAnswer, tally)) return [];
-  return votes.filter((vote) => !isCheck(vote) && agree(vote.tally, firstAnswer)).map((vote) => vote.task);
+  const firstAnswer = countVotes(votes.slice(0, votes.findIndex(isCheck)), rules).tally;
+  if (!firstAnswer || agree(rules.kind, firstAnswer, tally)) return [];
+  return votes.filter((vote) => !isCheck(vote) && agree(rules.kind, vote.tally, firstAnswer)).map((vote) => vote.task);
 }

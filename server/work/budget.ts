@@ -1,15 +1,15 @@
 // How much more a host may be given in this lease: by count, size, quota and time.
 import type { LeaseRequest } from '../../core/protocol/work.js';
-import { largeSizeOf } from '../validation/unit.js';
-import { PROBATION_STRIKES } from './probation.js';
-import type { Asker, Campaign } from './standing.js';
+import { largeSizeOf } from '../units/layout.js';
+import { PROBATION_STRIKES } from '../validation/probation.js';
+import type { AskingHost, RunningCampaign } from './lease-state.js';
 
 const HOUR_SECONDS = 3600;
 const DEADLINE_MARGIN = 4;
 /** How much slower the direct path is taken to be on a host that has not measured it. */
 const CHECK_SLOWDOWN = 50;
 
-export interface Load {
+export interface Workload {
   charged: bigint;
   isCheck: boolean;
 }
@@ -24,41 +24,41 @@ export class Budget {
   readonly #size: LeaseRequest['size'];
 
   constructor(
-    private readonly asker: Asker,
+    private readonly host: AskingHost,
     request: Pick<LeaseRequest, 'size' | 'max'>,
-    held: readonly Load[],
+    held: readonly Workload[],
   ) {
-    const onProbation = asker.strikes >= PROBATION_STRIKES;
+    const onProbation = host.strikes >= PROBATION_STRIKES;
     this.room = Math.max(0, (onProbation ? 1 : request.max) - held.length);
     this.#size = onProbation ? 'mini' : request.size;
-    this.#allowance = asker.allowance;
+    this.#allowance = host.allowance;
     for (const load of held) this.#seconds += this.secondsFor(load);
   }
 
-  private secondsFor({ charged, isCheck }: Load): number {
-    const { numbersPerSecond, directNumbersPerSecond } = this.asker;
+  private secondsFor({ charged, isCheck }: Workload): number {
+    const { numbersPerSecond, directNumbersPerSecond } = this.host;
     const speed = isCheck ? (directNumbersPerSecond ?? numbersPerSecond / CHECK_SLOWDOWN) : numbersPerSecond;
     return Number(charged) / speed;
   }
 
   /** The most numbers that its size allows in one task. */
-  sizeIn({ miniSize }: Campaign): bigint {
+  sizeIn({ miniSize }: RunningCampaign): bigint {
     const large = largeSizeOf(miniSize);
     const quick = this.secondsFor({ charged: large, isCheck: false }) <= HOUR_SECONDS;
     return this.#size === 'large' || (this.#size === 'auto' && quick) ? large : miniSize;
   }
 
-  private limitOn(campaign: Campaign, load: Load): Budget['limit'] {
+  private limitOn(campaign: RunningCampaign, load: Workload): Budget['limit'] {
     if (this.#seconds + this.secondsFor(load) > campaign.deadlineSeconds) return 'time';
     return this.#allowance !== null && load.charged > this.#allowance ? 'quota' : undefined;
   }
 
   /** Whether even a mini may be too much. */
-  isTight = (campaign: Campaign, isCheck: boolean): boolean =>
+  isTight = (campaign: RunningCampaign, isCheck: boolean): boolean =>
     this.limitOn(campaign, { charged: campaign.miniSize, isCheck }) !== undefined;
 
   /** Takes the first of `choices` that fits, and else notes what the last one met. */
-  take<Choice extends Load>(campaign: Campaign, choices: Iterable<Choice>): Choice | undefined {
+  take<Choice extends Workload>(campaign: RunningCampaign, choices: Iterable<Choice>): Choice | undefined {
     let met: Budget['limit'];
     for (const choice of choices) {
       met = this.limitOn(campaign, choice);
@@ -73,7 +73,7 @@ export class Budget {
   }
 
   /** For all that it holds by now. */
-  deadlineIn(campaign: Campaign, now: Date): Date {
+  deadlineIn(campaign: RunningCampaign, now: Date): Date {
     const seconds = Math.min(Math.max(DEADLINE_MARGIN * this.#seconds, HOUR_SECONDS), campaign.deadlineSeconds);
     return new Date(now.getTime() + Math.ceil(seconds) * 1000);
   }

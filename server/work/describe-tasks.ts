@@ -1,9 +1,9 @@
 import type { TaskReply } from '../../core/protocol/results.js';
 import type { Queries } from '../database/connect.js';
+import { loadUnits } from '../units/load.js';
+import { publicId } from '../units/task-id.js';
+import type { Task, Unit } from '../units/unit.js';
 import { whyOf } from '../validation/explain.js';
-import { loadUnits } from '../validation/load.js';
-import type { Task, Unit } from '../validation/unit.js';
-import { publicId } from './task-id.js';
 
 export const describeTask = (unit: Unit, task: Task): TaskReply => ({
   id: publicId(task),

@@ -1,10 +1,10 @@
 // Ends live tasks that no result will end: those past their deadline, and those of hosts that are shut out.
 import type { Context } from '../context.js';
 import type { Fragment } from '../database/connect.js';
+import { cancelled } from '../units/cancel.js';
+import { lockUnits } from '../units/load.js';
+import { type Task, withTasks } from '../units/unit.js';
 import { applyVerdicts } from '../validation/apply.js';
-import { lockUnits } from '../validation/load.js';
-import { cancelled } from '../validation/rule.js';
-import { type Task, withTasks } from '../validation/unit.js';
 import { isShutOut } from './shut-out.js';
 
 const BATCH_TASKS = 100;

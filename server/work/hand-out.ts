@@ -1,16 +1,15 @@
-// Chooses a host's new tasks, most urgent first, and locks what they are made of.
-import type { Queries } from '../database/connect.js';
+// Chooses a host's new tasks, most urgent first. It writes nothing: the result is a plan, which the lease stores.
+import type { UnitLayout } from '../units/layout.js';
+import type { Task, Want } from '../units/unit.js';
+import { barringMarks, failureMark, type Voter } from '../units/voters.js';
 import { judge } from '../validation/judge.js';
 import { afterLease, type Need } from '../validation/needs.js';
-import type { Task, Want } from '../validation/unit.js';
-import { barringMarks, failureMark, type Voter } from '../validation/voters.js';
 import type { Budget } from './budget.js';
-import { selectLeadLeft } from './lead.js';
-import { lockOffered } from './offers.js';
-import { type Choice, choicesIn, nextUnits, type Outline, uncutIn } from './sizing.js';
-import type { Asker, Campaign } from './standing.js';
+import type { AskingHost, RunningCampaign } from './lease-state.js';
+import { type Choice, choicesIn, nextUnits, uncutIn } from './sizing.js';
+import type { Supply } from './supply.js';
 
-/** Looked through when a mini may not fit, in case one of them has less to offer. */
+/** When even a mini may not fit, this many more units are looked at, in case one has only a few segments to offer. */
 const SMALL_OFFERS = 8;
 
 /** What comes before new units, and whether as a check. */
@@ -21,19 +20,6 @@ const ORDER = [
   ['replica', false],
 ] as const;
 
-/** A unit in this lease's hands, with what it will still need. */
-export interface Source extends Outline {
-  /** Null until it is stored. */
-  id: string | null;
-  campaign: Campaign;
-  needs: Need[];
-  tasks: readonly Task[];
-}
-
-export interface Grant extends Choice {
-  source: Source;
-}
-
 export interface Holdings {
   /** Units on which it still works past the deadline: to hand them out again would be to do them twice. */
   lateUnitIds: string[];
@@ -42,93 +28,133 @@ export interface Holdings {
   empty: boolean;
 }
 
-export class HandOut {
-  readonly grants: Grant[] = [];
-  /** Whether its lead kept it from new units. */
-  aheadOfReplicas = false;
-  checksItself = false;
-  readonly #sources = new Map<string, Source>();
+export interface Demand {
+  host: AskingHost;
+  campaigns: readonly RunningCampaign[];
+  /** The hand-out spends it. */
+  budget: Budget;
+  holdings: Holdings;
+  now: Date;
+}
+
+/** A unit of which the host is given a part, with what it will need after that. */
+export interface PlannedUnit extends UnitLayout {
+  /** Null if it is newly cut. */
+  id: string | null;
+  campaign: RunningCampaign;
+  needs: Need[];
+  tasks: readonly Task[];
+}
+
+export interface Grant extends Choice {
+  unit: PlannedUnit;
+  deadline: Date;
+}
+
+export interface Plan {
+  grants: Grant[];
+  /** For each campaign from which units are cut: how many, and where its cursor then stands. */
+  cuts: { campaignId: number; units: number; cursor: bigint }[];
+  /** Whether the host's lead kept it from new units. */
+  aheadOfReplicas: boolean;
+  /** Whether it is given checks of its own results, for lack of a second host. */
+  checksItself: boolean;
+}
+
+class Planner {
+  readonly #grants: Omit<Grant, 'deadline'>[] = [];
+  readonly #cuts: Plan['cuts'] = [];
+  readonly #units = new Map<string, PlannedUnit>();
+  #aheadOfReplicas = false;
 
   constructor(
-    private readonly tx: Queries,
-    private readonly asker: Asker,
-    private readonly campaigns: readonly Campaign[],
-    private readonly budget: Budget,
-    private readonly holdings: Holdings,
-    private readonly now: Date,
+    private readonly supply: Supply,
+    private readonly demand: Demand,
   ) {}
 
-  async fill(): Promise<void> {
-    const { grants, holdings } = this;
-    for (const [kind, isCheck] of ORDER) await this.serve(kind, isCheck);
-    for (const campaign of this.campaigns) await this.cut(campaign);
-    const idle = (): boolean => holdings.empty && grants.length === 0;
-    for (const [kind, isCheck] of ORDER) if (idle()) await this.serve(kind, isCheck, 'also failed');
-    // A check of its own backlog is slow, and a replica may yet come for that segment: so only when it has no other work.
-    if (holdings.busy || grants.some((grant) => !grant.isCheck)) return;
-    const before = grants.length;
-    await this.serve('replica', true);
-    if (idle()) await this.serve('replica', true, 'also failed');
-    this.checksItself = grants.length > before && !this.asker.suspended;
+  async plan(): Promise<Plan> {
+    const { campaigns, budget, now } = this.demand;
+    for (const [want, isCheck] of ORDER) await this.serve(want, isCheck);
+    for (const campaign of campaigns) await this.cut(campaign);
+    for (const [want, isCheck] of ORDER) if (this.isIdle) await this.serve(want, isCheck, 'also failed');
+    const checksItself = await this.checkOwnBacklog();
+    const grants = this.#grants.map((grant) => ({ ...grant, deadline: budget.deadlineIn(grant.unit.campaign, now) }));
+    return { grants, cuts: this.#cuts, aheadOfReplicas: this.#aheadOfReplicas, checksItself };
+  }
+
+  private get isIdle(): boolean {
+    return this.demand.holdings.empty && this.#grants.length === 0;
   }
 
   private voter(isCheck: boolean): Voter {
-    const { userId, hostId, trusted } = this.asker;
+    const { userId, hostId, trusted } = this.demand.host;
     return { userId, hostId, trusted, isCheck };
   }
 
-  private grant(source: Source, choice: Choice): void {
-    source.needs = afterLease(source.needs, this.voter(choice.isCheck), choice.segments);
-    this.grants.push({ ...choice, source });
+  private grant(unit: PlannedUnit, choice: Choice): void {
+    unit.needs = afterLease(unit.needs, this.voter(choice.isCheck), choice.segments);
+    this.#grants.push({ ...choice, unit });
   }
 
-  /** Hands out segments of units that exist. */
-  private async serve(kind: Want, isCheck: boolean, failed?: 'also failed'): Promise<void> {
-    const { asker, budget } = this;
-    if (isCheck ? !asker.trusted : asker.suspended) return;
+  /** Such a check is slow, and a replica may yet come for that segment: so it is only for a host with no other work. */
+  private async checkOwnBacklog(): Promise<boolean> {
+    const { host, holdings } = this.demand;
+    if (holdings.busy || this.#grants.some((grant) => !grant.isCheck)) return false;
+    const before = this.#grants.length;
+    await this.serve('replica', true);
+    if (this.isIdle) await this.serve('replica', true, 'also failed');
+    return this.#grants.length > before && !host.suspended;
+  }
+
+  /** Hands out segments of units that exist. Units on which the host has failed are left out, unless `failed` says so. */
+  private async serve(want: Want, isCheck: boolean, failed?: 'also failed'): Promise<void> {
+    const { host, campaigns, budget, holdings } = this.demand;
+    if (isCheck ? !host.trusted : host.suspended) return;
     const voter = this.voter(isCheck);
-    const marks = [...barringMarks(voter), ...(failed ? [] : [failureMark(asker.hostId)])];
-    for (const campaign of this.campaigns) {
-      if (budget.room === 0 || !campaign.offers.includes(kind)) continue;
+    const marks = [...barringMarks(voter), ...(failed ? [] : [failureMark(host.hostId)])];
+    for (const campaign of campaigns) {
+      if (budget.room === 0 || !campaign.offers.includes(want)) continue;
       const limit = budget.room + (budget.isTight(campaign, isCheck) ? SMALL_OFFERS : 0);
-      const search = { campaignId: campaign.id, kind, marks, unitIds: this.holdings.lateUnitIds, limit };
-      for (const unit of await lockOffered(this.tx, search)) {
+      const search = { campaignId: campaign.id, want, marks, unitIds: holdings.lateUnitIds, limit };
+      for (const offered of await this.supply.offered(search)) {
         if (budget.room === 0) break;
-        const source = this.#sources.get(unit.id) ?? { ...unit, campaign, needs: judge(unit).needs };
-        this.#sources.set(unit.id, source);
+        const unit = this.#units.get(offered.id) ?? { ...offered, campaign, needs: judge(offered).needs };
+        this.#units.set(offered.id, unit);
         while (budget.room > 0) {
-          const choice = budget.take(campaign, choicesIn(source, source.needs, voter, kind, budget.sizeIn(campaign)));
+          const choice = budget.take(campaign, choicesIn(unit, unit.needs, voter, want, budget.sizeIn(campaign)));
           if (!choice) break;
-          this.grant(source, choice);
+          this.grant(unit, choice);
         }
       }
     }
   }
 
-  /** Cuts new units. It moves `campaign.cursor`, which is stored with the grants. */
-  private async cut(campaign: Campaign): Promise<void> {
-    const { tx, asker, budget } = this;
-    if (budget.room === 0 || asker.suspended || uncutIn(campaign) === 0n) return;
-    const size = budget.sizeIn(campaign);
-    const granted = this.grants.filter((grant) => grant.source.campaign === campaign);
+  /** Cuts new units from the campaign's cursor. */
+  private async cut(listed: RunningCampaign): Promise<void> {
+    const { host, budget } = this.demand;
+    if (budget.room === 0 || host.suspended || uncutIn(listed) === 0n) return;
+    const size = budget.sizeIn(listed);
+    const granted = this.#grants.filter((grant) => grant.unit.campaign.id === listed.id);
     const taken = granted.reduce((sum, grant) => sum + grant.charged, 0n);
-    const [[lead], [locked]] = await tx.batch([
-      selectLeadLeft(tx, asker, campaign, taken + BigInt(budget.room) * size, this.now),
-      tx<Partial<Campaign>[]>`
-        select cursor, "end", quorum from campaigns where id = ${campaign.id} and not paused for no key update`,
-    ]);
-    if (!lead || !locked) return;
-    Object.assign(campaign, locked);
-    for (let leadLeft = lead.numbers - taken; budget.room > 0 && uncutIn(campaign) > 0n; ) {
-      const choices = nextUnits(campaign, size).filter((choice) => choice.charged <= leadLeft);
-      if (choices.length === 0) this.aheadOfReplicas = true;
-      const choice = budget.take(campaign, choices);
-      if (!choice) return;
-      const { quorum: tasks } = campaign;
-      const needs = choice.segments.map((segment): Need => ({ segment, kind: 'replica', tasks, voters: [] }));
+    const uncut = await this.supply.uncut(listed, taken + BigInt(budget.room) * size);
+    if (!uncut) return;
+    const { campaign } = uncut;
+    const cut = { campaignId: campaign.id, units: 0, cursor: campaign.cursor };
+    for (let leadLeft = uncut.leadLeft - taken; budget.room > 0; cut.units++) {
+      const next = nextUnits({ ...campaign, cursor: cut.cursor }, size);
+      const withinLead = next.filter((choice) => choice.charged <= leadLeft);
+      if (next.length > 0 && withinLead.length === 0) this.#aheadOfReplicas = true;
+      const choice = budget.take(campaign, withinLead);
+      if (!choice) break;
+      const needs = choice.segments.map(
+        (segment): Need => ({ segment, want: 'replica', tasks: campaign.quorum, voters: [] }),
+      );
       this.grant({ ...choice.unit, id: null, campaign, needs, tasks: [] }, choice);
-      campaign.cursor += choice.charged;
+      cut.cursor += choice.unit.count;
       leadLeft -= choice.charged;
     }
+    if (cut.units > 0) this.#cuts.push(cut);
   }
 }
+
+export const planHandOut = (supply: Supply, demand: Demand): Promise<Plan> => new Planner(supply, demand).plan();

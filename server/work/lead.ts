@@ -1,24 +1,29 @@
 // How far a voter may run ahead of its replicas: new units stop there, and replicas of others' work never do.
 import type { Queries, Query } from '../database/connect.js';
-import { largeSizeOf } from '../validation/unit.js';
-import type { Asker, Campaign } from './standing.js';
+import { largeSizeOf } from '../units/layout.js';
+import type { AskingHost, RunningCampaign } from './lease-state.js';
 
 export const LEAD_LARGE_UNITS = 16;
 
 const DAY_MS = 86_400_000;
 
-/** The numbers by which the voter is under its lead in a campaign. It is exact wherever it is below `wanted`. */
+/**
+ * How many more numbers the voter may cut from a campaign: the base lead, less what it holds and what waits for
+ * replicas, plus what it earned in the last day.
+ *
+ * That last sum is the costly part, and is left out when the rest already covers `wanted`. So the result is exact
+ * only where it is below `wanted`. `offset 0` skips no row: it keeps PostgreSQL from merging the inner query into the
+ * outer one, which names `numbers` twice and would then run both of its sums twice.
+ */
 export function selectLeadLeft(
   tx: Queries,
-  asker: Asker,
-  campaign: Campaign,
+  host: AskingHost,
+  campaign: RunningCampaign,
   wanted: bigint,
   now: Date,
 ): Query<{ numbers: bigint }> {
-  const own = asker.trusted
-    ? tx`user_id = ${asker.userId} and host_id = ${asker.hostId}`
-    : tx`user_id = ${asker.userId}`;
-  const holder = asker.trusted ? tx`host_id = ${asker.hostId}` : own;
+  const own = host.trusted ? tx`user_id = ${host.userId} and host_id = ${host.hostId}` : tx`user_id = ${host.userId}`;
+  const holder = host.trusted ? tx`host_id = ${host.hostId}` : own;
   return tx`
     select numbers + case when numbers >= ${wanted} then 0 else (
       select coalesce(sum(e.numbers), 0) from earnings e

@@ -1,15 +1,15 @@
 import type { Queries } from '../database/connect.js';
-import { loadUnits } from '../validation/load.js';
-import type { Unit, Want } from '../validation/unit.js';
+import { loadUnits } from '../units/load.js';
+import type { Unit, Want } from '../units/unit.js';
 
 /** The groups of units that one lease compares. Past this many, "lowest first" holds within those groups. */
 const MAX_GROUPS = 64;
 /** Looked at beyond those wanted, since other leases may hold the lowest. */
 const SPARE_UNITS = 16;
 
-export interface Search {
+export interface OfferSearch {
   campaignId: number;
-  kind: Want;
+  want: Want;
   /** A unit that bears one of these marks is left out. */
   marks: string[];
   /** So are these. */
@@ -18,11 +18,15 @@ export interface Search {
 }
 
 /**
- * Locks the lowest units that want a task of this kind. The index keeps the units that bar the same voters together,
- * and the walk visits each such group once, so a backlog that waits on the asker costs one step, whatever its length.
+ * Locks the lowest units that want a task for this reason and do not bar the host.
+ *
+ * A fast voter may have thousands of units that wait for someone else's replica, and reading past them would slow
+ * each of its leases. But the index `units_offered` is sorted by `barred` before `start`, so those units form one
+ * group. The recursive query steps from each value of `barred` to the next, as PostgreSQL cannot do for a `distinct`.
+ * It drops the groups that bar the host, takes the lowest few units of each other group, and then the lowest of those.
  */
-export function lockOffered(tx: Queries, { campaignId, kind, marks, unitIds, limit }: Search): Promise<Unit[]> {
-  const offered = tx`campaign_id = ${campaignId} and wants = ${kind}`;
+export function lockOffered(tx: Queries, { campaignId, want, marks, unitIds, limit }: OfferSearch): Promise<Unit[]> {
+  const offered = tx`campaign_id = ${campaignId} and wants = ${want}`;
   const candidates = tx`
     with recursive groups (barred) as (
       (select barred from units where ${offered} order by barred limit 1)
@@ -37,10 +41,12 @@ export function lockOffered(tx: Queries, { campaignId, kind, marks, unitIds, lim
       order by start limit ${limit + SPARE_UNITS}
     ) lowest
     order by lowest.start limit ${limit + SPARE_UNITS}`;
-  // `is not distinct from` tests the locked row again without tempting the planner into the index of offers.
+  // Another lease may have changed a unit since it was listed, so `wants` is tested again on the locked row. With a
+  // plain `=`, the planner might read the index of offers in place of the few ids. A unit that is locked is skipped:
+  // this transaction holds its user already, and to wait for a unit would break the order of locks.
   return loadUnits(
     tx,
-    tx`u.id = any(array(${candidates})) and u.wants is not distinct from ${kind}
+    tx`u.id = any(array(${candidates})) and u.wants is not distinct from ${want}
       order by u.start limit ${limit} for no key update of u skip locked`,
   );
 }

@@ -2,11 +2,11 @@
 import type { LeaseReason } from '../../core/protocol/work.js';
 import type { Queries } from '../database/connect.js';
 import { nextMidnight } from '../quotas/usage.js';
+import { PROBATION_STRIKES, pauseSeconds } from '../validation/probation.js';
 import type { Budget } from './budget.js';
 import { LEAD_LARGE_UNITS } from './lead.js';
-import { PROBATION_STRIKES, pauseSeconds } from './probation.js';
+import type { AskingHost, LeaseState } from './lease-state.js';
 import { uncutIn } from './sizing.js';
-import type { Asker, Standing } from './standing.js';
 
 export interface Refusal {
   reason: LeaseReason;
@@ -28,7 +28,7 @@ const refusal = (reason: LeaseReason, retryAfterSeconds: number, message: string
   retryAfterSeconds,
 });
 
-function suspension({ suspended, overturnedUnitId }: Asker): Refusal {
+function suspension({ suspended, overturnedUnitId }: AskingHost): Refusal {
   const who = suspended === 'user' ? "This host's user" : 'This host';
   const why =
     overturnedUnitId === null ? 'by the admin' : `because a check overturned its result for unit ${overturnedUnitId}`;
@@ -36,23 +36,23 @@ function suspension({ suspended, overturnedUnitId }: Asker): Refusal {
 }
 
 /** What keeps the host from all work, whatever there is to do. */
-export function refusalBefore(asker: Asker, budget: Budget, holdsEnough: boolean, now: Date): Refusal | undefined {
-  const mayCheck = asker.suspended === 'host' && asker.trusted && asker.overturnedUnitId !== null;
-  if (asker.suspended && !mayCheck) return suspension(asker);
-  if (asker.block !== null) {
-    const why = asker.block ? ` (${asker.block})` : '';
+export function refusalBefore(host: AskingHost, budget: Budget, holdsEnough: boolean, now: Date): Refusal | undefined {
+  const mayCheck = host.suspended === 'host' && host.trusted && host.overturnedUnitId !== null;
+  if (host.suspended && !mayCheck) return suspension(host);
+  if (host.block !== null) {
+    const why = host.block ? ` (${host.block})` : '';
     const message = `The admin has blocked this app version or device${why}. Update the worker or the driver.`;
     return refusal('blocked', AFTER_THE_ADMIN, message);
   }
   if (holdsEnough)
     return refusal('holding-enough', WHEN_ONE_IS_DONE, 'This host holds all the tasks that it asked for.');
-  const pause = pauseSeconds(asker, now);
-  if (asker.strikes < PROBATION_STRIKES || (pause === 0 && budget.room > 0)) return undefined;
-  const message = `This host's last ${asker.strikes} tasks were invalid, failed or expired, so it gets one mini at a time until one is valid.`;
+  const pause = pauseSeconds(host, now);
+  if (host.strikes < PROBATION_STRIKES || (pause === 0 && budget.room > 0)) return undefined;
+  const message = `This host's last ${host.strikes} tasks were invalid, failed or expired, so it gets one mini at a time until one is valid.`;
   return refusal('probation', pause || WHEN_ONE_IS_DONE, message);
 }
 
-async function lackOfWork(sql: Queries, { campaigns }: Standing, holds: boolean): Promise<Refusal> {
+async function lackOfWork(sql: Queries, { campaigns }: LeaseState, holds: boolean): Promise<Refusal> {
   const [seen] = await sql<{ open: boolean; stuck: boolean; paused: boolean }[]>`
     select bool_or(not paused and first.state is not null) as open, bool_or(first.state = 'stuck') as stuck,
       bool_or(paused) as paused
@@ -72,12 +72,12 @@ async function lackOfWork(sql: Queries, { campaigns }: Standing, holds: boolean)
 /** Why a search for work found none. */
 export async function refusalAfter(
   sql: Queries,
-  standing: Standing,
+  state: LeaseState,
   search: { limit: Budget['limit']; aheadOfReplicas: boolean; holds: boolean },
   now: Date,
 ): Promise<Refusal> {
-  const { asker } = standing;
-  if (asker.suspended) return { ...suspension(asker), retryAfterSeconds: 2 * SOON };
+  const { host } = state;
+  if (host.suspended) return { ...suspension(host), retryAfterSeconds: 2 * SOON };
   if (search.limit === 'quota') {
     const reset = nextMidnight(now);
     const seconds = Math.min(Math.ceil((reset.getTime() - now.getTime()) / 1000), AFTER_THE_ADMIN);
@@ -92,8 +92,8 @@ export async function refusalAfter(
     return refusal('holding-enough', WHEN_ONE_IS_DONE, 'This host holds all that it can finish before the deadline.');
   }
   if (search.limit === 'time') {
-    const message = `At ${asker.numbersPerSecond.toPrecision(3)} numbers a second, this host cannot finish a task before its deadline. The admin can raise deadlineSeconds.`;
+    const message = `At ${host.numbersPerSecond.toPrecision(3)} numbers a second, this host cannot finish a task before its deadline. The admin can raise deadlineSeconds.`;
     return refusal('too-slow', AFTER_THE_ADMIN, message);
   }
-  return lackOfWork(sql, standing, search.holds);
+  return lackOfWork(sql, state, search.holds);
 }

@@ -4,13 +4,13 @@ import type { HostCaller } from '../auth/access.js';
 import { confirmHost, type HostCredential } from '../auth/authenticate.js';
 import type { Context } from '../context.js';
 import { found, HttpError } from '../errors.js';
+import { assemble, selectTasks, selectUnits } from '../units/load.js';
+import { parseTaskId } from '../units/task-id.js';
+import { type Task, type Unit, withTasks } from '../units/unit.js';
 import { prepareVerdicts } from '../validation/apply.js';
-import { assemble, selectTasks, selectUnits } from '../validation/load.js';
-import { type Task, type Unit, withTasks } from '../validation/unit.js';
 import { quickTransaction } from './quick-transaction.js';
 import { digestOf, requireOwnSegments, votesOf, withResult } from './result.js';
 import { isShutOut } from './shut-out.js';
-import { parseTaskId } from './task-id.js';
 
 interface Reporter extends HostCredential {
   teamId: string | null;
@@ -22,9 +22,9 @@ interface Reporter extends HostCredential {
 export async function report(context: Context, host: HostCaller, taskId: string, result: Result): Promise<TaskState> {
   const { id, nonce } = found(parseTaskId(taskId), 'task', taskId);
   const votes = votesOf(result);
-  const digest = digestOf(votes);
   return quickTransaction(context.sql, async ({ tx, begin, commit }) => {
     const unitId = tx`(select unit_id from tasks where id = ${id} and nonce = ${nonce} and host_id = ${host.id})`;
+    // The unit is locked first, and its tasks are read in the next statement: units/load.ts says why.
     const [unitRows, taskRows, [reporter]] = await begin([
       selectUnits(tx, tx`u.id = ${unitId} for no key update of u`),
       selectTasks(tx, tx`t.unit_id = ${unitId}`),
@@ -38,6 +38,7 @@ export async function report(context: Context, host: HostCaller, taskId: string,
     if (!unit) throw new HttpError(404, `This host has no task ${quoted(taskId)}.`);
     const ownIn = ({ tasks }: Unit): Task => tasks.find((task) => task.id === id) as Task;
     const task = ownIn(unit);
+    const digest = digestOf(unit.kind, votes);
     if (task.digest === digest) return task.state;
     if (task.digest !== null) {
       throw new HttpError(409, `Task ${taskId} already has a different result, and a result is final.`);

@@ -3,12 +3,13 @@ import { hash } from 'node:crypto';
 import { InputError } from '../../core/failure.js';
 import type { Result } from '../../core/protocol/work.js';
 import { contains, segmentOf } from '../../core/range.js';
-import { fullCount } from '../../core/tally/full.js';
+import { type Kind, kindOf } from '../../core/tally/kinds.js';
+import { cancelled } from '../units/cancel.js';
+import { numbersIn } from '../units/layout.js';
+import type { Task, Unit } from '../units/unit.js';
+import type { Votes } from '../units/votes.js';
 import { judge } from '../validation/judge.js';
-import { cancelled } from '../validation/rule.js';
 import { screen } from '../validation/screen.js';
-import { numbersIn, type Task, type Unit } from '../validation/unit.js';
-import type { Votes } from '../validation/votes.js';
 
 /** In the order of the segments. */
 export function votesOf({ segments }: Result): Votes {
@@ -17,9 +18,10 @@ export function votesOf({ segments }: Result): Votes {
   return votes;
 }
 
-export function digestOf(votes: Votes): string {
+/** Tells a repeat of a result from a different one, also after retention has dropped its votes. */
+export function digestOf(kind: Kind, votes: Votes): string {
   let text = '';
-  for (const [index, tally] of votes) text += `${index} ${fullCount.digestLine(tally)}\n`;
+  for (const [index, tally] of votes) text += `${index} ${kindOf(kind).digestLine(tally)}\n`;
   return String(hash('sha256', text, 'buffer').readBigInt64BE());
 }
 

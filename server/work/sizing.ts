@@ -1,30 +1,31 @@
 // The tasks that could be made of a unit, or of a campaign's next numbers, largest first.
 import { lesser, START_LIMIT } from '../../core/numbers.js';
 import type { UnitSize } from '../../core/protocol/work.js';
+import { numbersIn, segmentSizeOf, segmentsOf, type UnitLayout } from '../units/layout.js';
+import type { Want } from '../units/unit.js';
+import type { Voter } from '../units/voters.js';
 import { byUrgency, isOpenTo, type Need } from '../validation/needs.js';
-import { numbersIn, type Shape, segmentSizeOf, segmentsOf, type Want } from '../validation/unit.js';
-import type { Voter } from '../validation/voters.js';
-import type { Load } from './budget.js';
-import type { Campaign } from './standing.js';
+import type { Workload } from './budget.js';
+import type { RunningCampaign } from './lease-state.js';
 
-export interface Outline extends Shape {
-  size: UnitSize;
-}
-
-export interface Choice extends Load {
+/** A task that could be given. */
+export interface Choice extends Workload {
   segments: number[];
 }
 
-/** A mini's open segments go together. A large unit's, each a mini's worth, go in any number. A check is one. */
+/**
+ * The open segments of a mini are given together or not at all. Those of a large unit are each a mini's worth, and
+ * may be given in any number. A check is always one segment.
+ */
 export function* choicesIn(
-  unit: Outline,
+  unit: UnitLayout,
   needs: readonly Need[],
   voter: Voter,
-  kind: Want,
+  want: Want,
   mostNumbers: bigint,
 ): Generator<Choice> {
   const { isCheck } = voter;
-  const open = needs.filter((need) => isOpenTo(need, voter) && (!isCheck || need.kind === kind)).sort(byUrgency);
+  const open = needs.filter((need) => isOpenTo(need, voter) && (!isCheck || need.want === want)).sort(byUrgency);
   const most = Math.min(open.length, isCheck ? 1 : Number(mostNumbers / unit.segmentSize));
   const fewest = unit.size === 'large' ? 1 : Math.max(1, most);
   for (let count = most; count >= fewest; count--) {
@@ -33,15 +34,15 @@ export function* choicesIn(
   }
 }
 
-export const uncutIn = (campaign: Pick<Campaign, 'cursor' | 'end'>): bigint =>
+export const uncutIn = (campaign: Pick<RunningCampaign, 'cursor' | 'end'>): bigint =>
   (campaign.end ?? START_LIMIT) - campaign.cursor;
 
-/** A unit starts at a multiple of the mini size, but for a short mini that leads up to one. */
-export function nextUnits(campaign: Campaign, mostNumbers: bigint): (Choice & { unit: Outline })[] {
-  const { cursor: start, miniSize } = campaign;
+/** Units start at multiples of the mini size. If the cursor is not at one, a short mini leads up to the next. */
+export function nextUnits(campaign: RunningCampaign, mostNumbers: bigint): (Choice & { unit: UnitLayout })[] {
+  const { kind, cursor: start, miniSize } = campaign;
   const left = uncutIn(campaign);
-  const cut = (size: UnitSize, count: bigint): Choice & { unit: Outline } => {
-    const unit = { size, start, count: lesser(count, left), segmentSize: segmentSizeOf(size, miniSize) };
+  const cut = (size: UnitSize, count: bigint): Choice & { unit: UnitLayout } => {
+    const unit = { kind, size, start, count: lesser(count, left), segmentSize: segmentSizeOf(size, miniSize) };
     return { unit, segments: segmentsOf(unit), charged: unit.count, isCheck: false };
   };
   if (left === 0n) return [];

@@ -7,8 +7,8 @@ import type { Feature } from '../context.js';
 import type { Queries } from '../database/connect.js';
 import { beforeId, rowId } from '../database/ids.js';
 import { found } from '../errors.js';
+import { parseTaskId } from '../units/task-id.js';
 import { describeTasks } from './describe-tasks.js';
-import { parseTaskId } from './task-id.js';
 
 interface TaskRef {
   id: string;
@@ -27,6 +27,8 @@ async function readTask(sql: Queries, caller: Caller | null, taskId: string): Pr
 }
 
 async function listTasks(sql: Queries, userId: string, query: TaskQuery): Promise<Page<TaskReply>> {
+  // The index is by user, state and id, so this takes the newest of each state and merges them. The comparison of
+  // pairs fits only that index, and so keeps the planner from reading everyone's tasks backwards by id.
   const tasks = await sql<TaskRef[]>`
     select t.id, t.unit_id from unnest(${query.state ? [query.state] : taskState.options}::text[]) wanted,
     lateral (

@@ -1,7 +1,7 @@
 // A month of an invented search, written straight into a test server's tables, to look at the dashboard with.
 // Its users, devices, speeds and totals are made up. Its finds are true: they are from test/ranges.csv.
-import { toMask } from '../../dist/server/validation/unit.js';
-import { packVotes } from '../../dist/server/validation/votes.js';
+import { toMask } from '../../dist/server/units/layout.js';
+import { packVotes } from '../../dist/server/units/votes.js';
 
 const START = 2n ** 71n;
 const LARGE = 2n ** 46n;
@@ -141,7 +141,7 @@ function taskOf(unit, host, state, turn, now) {
     votes: voted
       ? packVotes(
           new Map(ALL.map((index) => [index, tally(unit.state === 'validated' && state === 'valid' ? 0 : index)])),
-          unit.start,
+          { kind: 'full', start: unit.start },
         )
       : null,
   };

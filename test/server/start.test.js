@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import t from 'tap';
+import { startJobs } from '../../dist/server/background-jobs.js';
 import { openDatabase } from '../../dist/server/database/open.js';
-import { startJobs } from '../../dist/server/jobs.js';
 import { collatz, scratch } from '../support/cli.js';
 import { freePort } from '../support/cluster.js';
 import { createEmbedded, createEmptyPostgres, needsPostgres, testDatabase } from '../support/database.js';

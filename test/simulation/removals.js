@@ -4,8 +4,8 @@
 export const REMOVALS = {
   totals: [['core/tally/kind.js', '!same(a[field], b[field])', "field !== 'totalSteps' && $&"]],
   'one-vote': [
-    ['server/validation/voters.js', 'export function sameVoter(a, b) {', '$& return false;'],
-    ['server/validation/voters.js', /export function barringMarks\(.*\) \{/, '$& return [];'],
+    ['server/units/voters.js', 'export function sameVoter(a, b) {', '$& return false;'],
+    ['server/units/voters.js', /export function barringMarks\(.*\) \{/, '$& return [];'],
   ],
   audits: [
     [

@@ -2,7 +2,7 @@
 // which every kind of host acts at random. Then the honest hosts that stay must finish the campaign.
 import assert from 'node:assert/strict';
 import { buildApp } from '../../dist/server/app.js';
-import { JOBS } from '../../dist/server/features.js';
+import { BACKGROUND_JOBS } from '../../dist/server/features.js';
 import { ADMIN, hostBody } from '../support/server.js';
 import { checkOutcome } from './checks.js';
 import { Host } from './host.js';
@@ -57,7 +57,7 @@ class World {
   }
 
   async runJobs() {
-    for (const job of JOBS) await job.run(this.server.context);
+    for (const job of BACKGROUND_JOBS) await job.run(this.server.context);
   }
 
   async storm() {

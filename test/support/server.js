@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { buildApp } from '../../dist/server/app.js';
-import { JOBS } from '../../dist/server/features.js';
+import { BACKGROUND_JOBS } from '../../dist/server/features.js';
 import { startCollatz } from './cli.js';
 import { testDatabase } from './database.js';
 
@@ -80,7 +80,7 @@ export async function testServer(t, options = {}) {
   const url = await built.app.listen({ host: '127.0.0.1', port: 0 });
   t.teardown(() => built.app.close());
   const runJobs = async () => {
-    for (const job of JOBS) await job.run(built.context);
+    for (const job of BACKGROUND_JOBS) await job.run(built.context);
   };
   return { ...built, ...clientOf(url), sql, location, clock, runJobs };
 }

@@ -1,12 +1,15 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { fromMask, toMask } from '../../dist/server/validation/unit.js';
-import { packVotes, unpackVotes } from '../../dist/server/validation/votes.js';
+import { fromMask, toMask } from '../../dist/server/units/layout.js';
+import { packVotes, unpackVotes } from '../../dist/server/units/votes.js';
 
 t.test('version 1 of the stored values stays readable', async (t) => {
   const votes = new Map([[3, { maxSteps: 178, maxStart: 871n, totalSteps: 59542n }]]);
-  t.strictSame(unpackVotes(Buffer.from('010202' + '03' + '0000b2' + '0366' + 'e896', 'hex'), 1n), votes);
-  t.throws(() => unpackVotes(Buffer.from([2, 1, 1]), 1n), /version 2/);
+  t.strictSame(
+    unpackVotes(Buffer.from('010202' + '03' + '0000b2' + '0366' + 'e896', 'hex'), { kind: 'full', start: 1n }),
+    votes,
+  );
+  t.throws(() => unpackVotes(Buffer.from([2, 1, 1]), { kind: 'full', start: 1n }), /version 2/);
 });
 
 t.test('values of any size, on any segments, come back as they were stored', async (t) => {
@@ -16,7 +19,8 @@ t.test('values of any size, on any segments, come back as they were stored', asy
     const votes = new Map(
       values.map(([i, maxSteps, offset, totalSteps]) => [i, { maxSteps, maxStart: start + offset, totalSteps }]),
     );
-    t.strictSame(unpackVotes(packVotes(votes, start), start), votes);
+    const unit = { kind: 'full', start };
+    t.strictSame(unpackVotes(packVotes(votes, unit), unit), votes);
     t.same(
       fromMask(toMask([...votes.keys()])),
       [...votes.keys()].sort((a, b) => a - b),

@@ -13,7 +13,11 @@ export function sameVoter(a: Voter, b: Voter): boolean {
   return a.trusted && b.trusted ? a.hostId === b.hostId : a.userId === b.userId;
 }
 
-/** The marks that a voter leaves on a unit's row. With `barringMarks`, they are `sameVoter` for SQL. */
+/**
+ * Marks let SQL apply `sameVoter` without reading tasks. A voter leaves `marksOf` in a unit's `barred` column, and a
+ * lease passes over each unit that bears one of its `barringMarks`. For user 7 and host 3 they are `u7` (the user,
+ * while untrusted), `h3` with `t7` (the host, while its user is trusted), and `c3` (that host's checks).
+ */
 export function marksOf({ userId, hostId, trusted, isCheck }: Voter): string[] {
   if (isCheck) return [`c${hostId}`];
   return trusted ? [`h${hostId}`, `t${userId}`] : [`u${userId}`];
@@ -24,4 +28,5 @@ export function barringMarks({ userId, hostId, trusted, isCheck }: Voter): strin
   return [trusted ? `h${hostId}` : `t${userId}`, `u${userId}`];
 }
 
+/** Left by a host that failed on the unit. */
 export const failureMark = (hostId: string): string => `f${hostId}`;

@@ -1,9 +1,9 @@
 // Redo: voids tasks in batches, which takes their credit back and reopens what rested on them.
 import type { Context } from '../context.js';
 import type { Tx } from '../database/connect.js';
-import { applyVerdicts } from './apply.js';
-import { lockUnits } from './load.js';
-import { withVoided } from './rule.js';
+import { withVoided } from '../units/cancel.js';
+import { lockUnits } from '../units/load.js';
+import { applyVerdicts } from '../validation/apply.js';
 
 const BATCH_TASKS = 100;
 /** The ids that one batch looks through, so that it is short however few of them match. */
@@ -14,6 +14,8 @@ async function redoBatch(tx: Tx, context: Context): Promise<boolean> {
     select id, cursor, least(cursor + ${WINDOW}, last_task_id) as window_end from redos
     where finished_at is null order by id limit 1 for no key update skip locked`;
   if (!redo) return false;
+  // Only one of the redo's targets is set, and the others match nothing. A redo that an audit ordered spares checks,
+  // which ran on another path than the one that was found wrong.
   const tasks = await tx<{ id: string; unitId: string }[]>`
     select t.id, t.unit_id from tasks t, redos r
     where r.id = ${redo.id} and t.id > ${redo.cursor} and t.id <= ${redo.windowEnd} and not t.voided

@@ -1,6 +1,6 @@
 // A host whose tasks keep going wrong gets one mini at a time, until one is valid.
 import type { Queries, Query } from '../database/connect.js';
-import type { Task } from '../validation/unit.js';
+import type { Task } from '../units/unit.js';
 
 export const PROBATION_STRIKES = 3;
 

@@ -2,12 +2,12 @@ import type { Fragment } from 'postgres';
 import type { Team } from '../../core/protocol/credit.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
-import { nameColumns, refuseTakenName } from '../accounts/names.js';
 import type { Context } from '../context.js';
+import { type Balance, balanceSums, describeBalance } from '../credit/balance.js';
 import type { Queries, Tx } from '../database/connect.js';
 import { afterId, rowId } from '../database/ids.js';
+import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
-import { type Balance, balanceSums, describeBalance } from './balance.js';
 
 type TeamRow = Pick<Team, 'id' | 'name' | 'founder' | 'members'> & Balance & { createdAt: Date };
 

@@ -1,20 +1,20 @@
 import { idParams } from '../../core/protocol/names.js';
 import { type Amount, accountQuotaReply, type Quota, quotaReply, quotaRequest } from '../../core/protocol/quotas.js';
-import { readHost } from '../accounts/hosts.js';
-import { readUser } from '../accounts/users.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { App, Context, Feature } from '../context.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
-import { describeQuota, numbersIn, readQuotaBasis } from './describe.js';
+import { amountInNumbers, describeQuota, readQuotaBasis } from '../quotas/describe.js';
+import { readHost } from './hosts.js';
+import { readUser } from './users.js';
 
 const tags = ['admin: quotas'];
 
 function setDefault({ sql, now }: Context, amount: Amount | null): Promise<Quota> {
   return sql.begin(async (tx) => {
     const { miniSize } = await readQuotaBasis(tx);
-    const dailyNumbers = numbersIn(amount, miniSize);
+    const dailyNumbers = amountInNumbers(amount, miniSize);
     await tx`update settings set default_daily_quota = ${dailyNumbers}`;
     await recordAdminAct(tx, now(), 'quota.set', 'default', { dailyNumbers });
     return describeQuota(dailyNumbers, miniSize);
@@ -24,7 +24,7 @@ function setDefault({ sql, now }: Context, amount: Amount | null): Promise<Quota
 function setOverride({ sql, now }: Context, kind: 'user' | 'host', id: string, amount: Amount | null | 'inherit') {
   return sql.begin(async (tx) => {
     const own = amount !== 'inherit';
-    const dailyNumbers = own ? numbersIn(amount, (await readQuotaBasis(tx)).miniSize) : null;
+    const dailyNumbers = own ? amountInNumbers(amount, (await readQuotaBasis(tx)).miniSize) : null;
     const [row] = await tx`
       update ${tx(`${kind}s`)} set has_quota = ${own}, daily_quota = ${dailyNumbers} where id = ${rowId(id)} returning id`;
     found(row, kind, id);

@@ -1,7 +1,7 @@
 import { quoted } from '../../core/numbers.js';
 import { nameKey } from '../../core/protocol/names.js';
-import { violatedUnique } from '../database/connect.js';
 import { HttpError } from '../errors.js';
+import { violatedUnique } from './connect.js';
 
 /** The two columns that hold a name. They are absent if there is no name, as in a change of something else. */
 export const nameColumns = (name: string | undefined): { name?: string; nameKey?: string } =>

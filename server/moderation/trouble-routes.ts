@@ -3,16 +3,16 @@ import { idParams } from '../../core/protocol/names.js';
 import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
 import { adminUnitReply, type Setup } from '../../core/protocol/results.js';
 import { endlessStart, invalidRatesQuery, invalidRatesReply } from '../../core/protocol/validation.js';
-import { fullCount } from '../../core/tally/full.js';
+import { kindOf } from '../../core/tally/kinds.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import { readUnit, setupJson } from '../campaigns/units.js';
 import type { Feature } from '../context.js';
 import { beforeId } from '../database/ids.js';
 import { found } from '../errors.js';
+import { loadUnits } from '../units/load.js';
+import { publicId, type TaskKey } from '../units/task-id.js';
+import { waitOf } from '../validation/explain.js';
 import { describeTask } from '../work/describe-tasks.js';
-import { publicId, type TaskKey } from '../work/task-id.js';
-import { waitOf } from './explain.js';
-import { loadUnits } from './load.js';
 
 interface EndlessRow extends TaskKey {
   start: bigint;
@@ -41,7 +41,7 @@ export const troubleRoutes: Feature = (app, { sql }) => {
       const unit = found((await loadUnits(sql, sql`u.id = ${shown.id}`))[0], 'unit', params.id);
       const tasks = unit.tasks.map((task) => ({
         ...describeTask(unit, task),
-        votes: [...(task.votes ?? [])].map(([index, tally]) => ({ index, ...fullCount.toJson(tally) })),
+        votes: [...(task.votes ?? [])].map(([index, tally]) => ({ index, ...kindOf(unit.kind).toJson(tally) })),
       }));
       return { ...shown, waiting: waitOf(unit), auditSegments: [...unit.auditSegments], tasks };
     },

@@ -1,19 +1,13 @@
 // Reads units with their tasks. Whoever changes a task holds its unit's lock, and reads the tasks in a later statement
 // than the one that took the lock: only that statement's snapshot has what the last holder wrote.
-import type { UnitState } from '../../core/protocol/results.js';
-import type { Tally } from '../../core/tally/full.js';
+
 import type { Fragment, Queries, Query } from '../database/connect.js';
-import { fromMask, segmentSizeOf, type Task, type Unit } from './unit.js';
+import { fromMask, segmentSizeOf } from './layout.js';
+import { type TallyColumns, tallyColumnList, tallyFrom } from './tally-columns.js';
+import type { Task, Unit } from './unit.js';
 import { unpackVotes } from './votes.js';
 
-export interface TallyColumns {
-  maxSteps: number | null;
-  maxStart: bigint | null;
-  totalSteps: bigint | null;
-}
-
 export interface UnitRow extends Omit<Unit, 'segmentSize' | 'tally' | 'auditSegments' | 'tasks'>, TallyColumns {
-  state: UnitState;
   miniSize: bigint;
   auditSegments: string;
 }
@@ -24,13 +18,9 @@ export interface TaskRow extends Omit<Task, 'segments' | 'votes'> {
   votes: Buffer | null;
 }
 
-export function tallyOf({ maxSteps, maxStart, totalSteps }: TallyColumns): Tally | null {
-  return maxSteps === null || maxStart === null || totalSteps === null ? null : { maxSteps, maxStart, totalSteps };
-}
-
 /** `rest` follows `where`, and sees the unit as `u`. */
 export const selectUnits = (sql: Queries, rest: Fragment): Query<UnitRow> => sql`
-  select u.id, u.campaign_id, u.start, u.count, u.size, u.state, u.quorum, u.max_steps, u.max_start, u.total_steps,
+  select u.id, u.campaign_id, u.start, u.count, u.size, u.state, u.quorum, 'full' as kind, ${tallyColumnList(sql)},
     u.audit_segments, u.audit, u.pruned, u.wants, u.barred, c.mini_size, c.audit_rate
   from units u join campaigns c on c.id = u.campaign_id
   where ${rest}`;
@@ -49,7 +39,7 @@ export function assemble(units: readonly UnitRow[], tasks: readonly TaskRow[]): 
   return units.map((row) => ({
     ...row,
     segmentSize: segmentSizeOf(row.size, row.miniSize),
-    tally: tallyOf(row),
+    tally: tallyFrom(row.kind, row),
     auditSegments: fromMask(row.auditSegments),
     tasks: tasks
       .filter((task) => task.unitId === row.id)
@@ -57,7 +47,7 @@ export function assemble(units: readonly UnitRow[], tasks: readonly TaskRow[]): 
       .map((task) => ({
         ...task,
         segments: fromMask(task.segments),
-        votes: task.votes && unpackVotes(task.votes, row.start),
+        votes: task.votes && unpackVotes(task.votes, row),
       })),
   }));
 }

@@ -1,9 +1,6 @@
 // Drops the segment values of old validated units. Their tallies stay, and so do their tasks, with who computed
 // what on which device and what it earned: all that redo, export and credit read.
-import { retention } from '../../core/protocol/validation.js';
-import { recordAdminAct } from '../admin-log/record.js';
-import { FOR_ADMIN } from '../auth/access.js';
-import type { Context, Feature } from '../context.js';
+import type { Context } from '../context.js';
 import type { Tx } from '../database/connect.js';
 
 const BATCH_UNITS = 1000;
@@ -17,7 +14,9 @@ async function pruneBatch(tx: Tx, now: Date): Promise<number> {
       and validated_at <= (select ${now}::timestamptz - retention_days * interval '24 hours' from settings)
     order by validated_at limit ${BATCH_UNITS} for no key update skip locked`;
   if (units.length === 0) return 0;
-  // So does one with a live task, whose result is yet to be judged.
+  // So does one with a live task, whose result is yet to be judged. Its tasks are read in a second statement, because
+  // only that one sees a task that was leased just before the lock was taken. `count(*) filter` stands in place of
+  // `not exists`, which would let the planner read every live task through their partial indexes.
   const [{ count }] = await tx<[{ count: number }]>`
     with pruned as (
       update units u set pruned = true
@@ -34,24 +33,3 @@ async function pruneBatch(tx: Tx, now: Date): Promise<number> {
 export async function pruneUnits({ sql, now }: Context): Promise<void> {
   for (let left = JOB_BATCHES; left > 0 && (await sql.begin((tx) => pruneBatch(tx, now()))) > 0; left--);
 }
-
-export const retentionRoutes: Feature = (app, { sql, now }) => {
-  const shared = { tags: ['admin: validation'], response: { 200: retention } };
-
-  app.get(
-    '/v1/admin/retention',
-    { config: FOR_ADMIN, schema: { ...shared, summary: "How long validated units keep their segments' values" } },
-    async () => (await sql<[{ days: number | null }]>`select retention_days as days from settings`)[0],
-  );
-
-  app.put(
-    '/v1/admin/retention',
-    { config: FOR_ADMIN, schema: { ...shared, summary: 'Change how long they keep them', body: retention } },
-    ({ body }) =>
-      sql.begin(async (tx) => {
-        await tx`update settings set retention_days = ${body.days}`;
-        await recordAdminAct(tx, now(), 'retention.change', 'server', body);
-        return body;
-      }),
-  );
-};

@@ -25,6 +25,8 @@ async function orderRedo(tx: Tx, request: RedoRequest, now: Date): Promise<strin
   const [target] = await tx`select from ${tx(`${kind}s`)} where id = ${rowId(id)}`;
   found(target, kind, id);
   const { hostId = null, userId = null, unitId = null, blockId = null } = request;
+  // The redo covers the tasks that exist now. For one unit, `offset 0` makes PostgreSQL find its few tasks first: else it
+  // would look for their lowest and highest id by reading all tasks in order of id.
   const [redo] = await tx<[{ id: string }]>`
     insert into redos (host_id, user_id, unit_id, block_id, setup_ids, cursor, last_task_id, created_at)
     select ${hostId}::bigint, ${userId}::bigint, ${unitId}::bigint, ${blockId}::bigint,

@@ -1,7 +1,7 @@
 // Keeps the sums that credit is read from equal to the tasks' own numbers. Both ways, a change is booked at the
 // task's report and to the team of that time, so a late replica or a redo moves nothing into another period.
 import type { Queries, Query } from '../database/connect.js';
-import type { Task } from './unit.js';
+import type { Task } from '../units/unit.js';
 
 const HOUR_MS = 3_600_000;
 

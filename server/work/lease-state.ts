@@ -1,13 +1,15 @@
 // All that a lease reads before it chooses, in one round trip that begins by locking the host's user.
+
 import type { TaskState, UnitSize } from '../../core/protocol/work.js';
+import type { Kind } from '../../core/tally/kinds.js';
 import type { HostCaller } from '../auth/access.js';
 import { confirmHost, type HostCredential } from '../auth/authenticate.js';
 import { allowance } from '../quotas/allowance.js';
-import type { Want } from '../validation/unit.js';
+import { parseTaskId, type TaskKey } from '../units/task-id.js';
+import type { Want } from '../units/unit.js';
 import type { QuickTransaction } from './quick-transaction.js';
-import { parseTaskId, type TaskKey } from './task-id.js';
 
-export interface Asker extends HostCredential {
+export interface AskingHost extends HostCredential {
   hostId: string;
   userId: string;
   trusted: boolean;
@@ -38,39 +40,45 @@ export interface HeldTask extends TaskKey {
   charged: bigint;
   /** Whether a result would now count for nothing. */
   pointless: boolean;
+  kind: Kind;
   size: UnitSize;
   start: bigint;
   count: bigint;
   miniSize: bigint;
 }
 
-export interface Campaign {
+export interface RunningCampaign {
   id: number;
+  kind: Kind;
+  /** The first start that is in no unit yet. */
   cursor: bigint;
   end: bigint | null;
   miniSize: bigint;
   quorum: number;
   deadlineSeconds: number;
+  /** What its units want. */
   offers: Want[];
 }
 
-export interface Standing {
-  asker: Asker;
+export interface LeaseState {
+  host: AskingHost;
   tasks: HeldTask[];
   /** Those that are not paused, oldest first. */
-  campaigns: Campaign[];
+  campaigns: RunningCampaign[];
 }
 
-export async function lockStanding(
+export async function lockLeaseState(
   { tx, begin }: QuickTransaction,
-  host: HostCaller,
+  caller: HostCaller,
   holding: string[],
   now: Date,
-): Promise<Standing> {
+): Promise<LeaseState> {
   const heldIds = holding.flatMap((text) => parseTaskId(text)?.id ?? []);
-  const [, [asker], tasks, campaigns] = await begin([
-    tx`select from users where id = ${host.userId} for no key update`,
-    tx<Asker[]>`
+  const [, [host], tasks, campaigns] = await begin([
+    // The lock is a statement of its own, so that those after it see all that the user's last lease wrote.
+    tx`select from users where id = ${caller.userId} for no key update`,
+    // `min(deadline)` is one step into the index of live tasks.
+    tx<AskingHost[]>`
       select h.id as host_id, h.user_id, u.trusted, h.setup_id, h.numbers_per_second, h.direct_numbers_per_second,
         h.token_hash, h.retired, h.strikes, h.struck_at, h.seen_at, ${allowance(tx, now)} as allowance,
         case when u.suspended then 'user' when h.suspended then 'host' end as suspended,
@@ -78,24 +86,28 @@ export async function lockStanding(
         (select coalesce(reason, '') from blocked_setups where setup_id = h.setup_id limit 1) as block,
         coalesce((select min(deadline) from tasks where state = 'leased') < ${now}, false) as overdue
       from hosts h join users u on u.id = h.user_id
-      where h.id = ${host.id}`,
+      where h.id = ${caller.id}`,
+    // A union, not an `or`, so that each half has its own index. `limit 1` keeps the planner from turning the look-up of
+    // each task's unit into a join that reads all units.
     tx<HeldTask[]>`
       select t.id, t.nonce, t.unit_id, t.state, t.segments, t.is_check, t.deadline, t.charged, u.size, u.start, u.count,
+        'full' as kind,
         t.voided or (u.state = 'validated' and not (t.is_check and u.audit is not distinct from 'waiting')) as pointless,
         (select mini_size from campaigns where id = t.campaign_id)
       from (
-        select * from tasks where host_id = ${host.id} and state = 'leased'
+        select * from tasks where host_id = ${caller.id} and state = 'leased'
         union all
-        select * from tasks where id = any(${heldIds}::bigint[]) and host_id = ${host.id} and state <> 'leased'
+        select * from tasks where id = any(${heldIds}::bigint[]) and host_id = ${caller.id} and state <> 'leased'
       ) t, lateral (select * from units where id = t.unit_id limit 1) u
       order by t.id`,
-    tx<Campaign[]>`
-      select c.id, c.cursor, c."end", c.mini_size, c.quorum, c.deadline_seconds,
+    // `order by barred limit 1` asks whether any unit has this want, in words that only the index of offers can answer.
+    tx<RunningCampaign[]>`
+      select c.id, 'full' as kind, c.cursor, c."end", c.mini_size, c.quorum, c.deadline_seconds,
         array(
-          select (select wants from units where campaign_id = c.id and wants = kind order by barred limit 1)
-          from unnest('{audit,dispute,replica}'::text[]) kind
+          select (select wants from units where campaign_id = c.id and wants = want order by barred limit 1)
+          from unnest('{audit,dispute,replica}'::text[]) want
         ) as offers
       from campaigns c where not paused order by id`,
   ]);
-  return { asker: confirmHost(host, asker), tasks, campaigns };
+  return { host: confirmHost(caller, host), tasks, campaigns };
 }

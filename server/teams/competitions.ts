@@ -3,12 +3,12 @@ import { quoted } from '../../core/numbers.js';
 import type { Competition, CompetitionChange, CompetitionRequest, Standing } from '../../core/protocol/credit.js';
 import { type Named, nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
-import { nameColumns, refuseTakenName } from '../accounts/names.js';
 import type { Context } from '../context.js';
+import { describeStanding, type StandingRow } from '../credit/leaderboard.js';
 import type { Queries, Tx } from '../database/connect.js';
 import { beforeId, rowId } from '../database/ids.js';
+import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
-import { describeStanding, type StandingRow } from './leaderboard.js';
 
 interface CompetitionRow extends Named {
   start: Date;

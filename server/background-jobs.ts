@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Context, Job } from './context.js';
+import type { BackgroundJob, Context } from './context.js';
 import { isUnavailable } from './database/connect.js';
 
-async function repeat(job: Job, context: Context, signal: AbortSignal): Promise<void> {
+async function repeat(job: BackgroundJob, context: Context, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
       await job.run(context);
@@ -16,7 +16,7 @@ async function repeat(job: Job, context: Context, signal: AbortSignal): Promise<
 }
 
 /** Runs each job now, and again after each pause. The function returned stops them, and waits for those under way. */
-export function startJobs(jobs: readonly Job[], context: Context): () => Promise<void> {
+export function startJobs(jobs: readonly BackgroundJob[], context: Context): () => Promise<void> {
   const stopping = new AbortController();
   const loops = jobs.map((job) => repeat(job, context, stopping.signal));
   return async () => {
