@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';

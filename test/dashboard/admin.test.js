@@ -1,3 +1,4 @@
+// Slow: it drives a browser.
 import t from 'tap';
 import { MINI, testGrid, wrongTotals } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';

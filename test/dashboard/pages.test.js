@@ -1,3 +1,4 @@
+// Slow: it drives a browser.
 import t from 'tap';
 import { MINI, START, testGrid, trueTally } from '../support/grid.js';
 import { ADMIN, testServer } from '../support/server.js';

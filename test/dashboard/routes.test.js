@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { recordSpeed } from '../../dist/server/dashboard/speed.js';
 import { MINI, testGrid, trueSegments, wrongTotals } from '../support/grid.js';

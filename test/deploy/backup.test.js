@@ -1,3 +1,4 @@
+// Slow: it starts many processes.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';

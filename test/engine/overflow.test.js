@@ -1,3 +1,4 @@
+// Slow: it builds and runs many kernels.
 import t from 'tap';
 import { StepLimitError } from '../../dist/core/reference.js';
 import { countRange } from '../../dist/engine/count.js';

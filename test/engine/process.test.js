@@ -1,3 +1,4 @@
+// Slow: it builds and runs many kernels.
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';

@@ -1,3 +1,4 @@
+// Slow: it builds and runs many kernels.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';

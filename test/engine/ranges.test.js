@@ -1,3 +1,4 @@
+// Slow: it builds and runs many kernels.
 import t from 'tap';
 import { countRange } from '../../dist/engine/count.js';
 import { cpuEngine, needsOpenCl, RANGES, testEngine } from '../support/engine.js';

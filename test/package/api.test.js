@@ -1,3 +1,4 @@
+// Slow: it starts many processes.
 import { buildServer, Failure, InputError, scan, startServer, steps } from 'collatz-grid';
 import t from 'tap';
 import { ROOT, run } from '../deploy/page.js';

@@ -1,3 +1,4 @@
+// Slow: it runs real workers.
 // What each release stored must open in this one. See docs/compatibility.md.
 import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// Slow: it calls every route as every caller.
 import t from 'tap';
 import { ADMIN, hostBody, testServer } from '../support/server.js';
 import { smallCampaign } from '../support/volunteer.js';

@@ -1,3 +1,4 @@
+// Slow: it starts many processes.
 import t from 'tap';
 import { collatz, scratch } from '../support/cli.js';
 import { testServer } from '../support/server.js';

@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { ADMIN, hostBody, testServer } from '../support/server.js';
 

@@ -1,3 +1,4 @@
+// Slow: it starts many processes.
 import { tracingChannel } from 'node:diagnostics_channel';
 import t from 'tap';
 import { collatz, scratch } from '../support/cli.js';

@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { ADMIN, testServer } from '../support/server.js';
 import { compute, smallCampaign } from '../support/volunteer.js';

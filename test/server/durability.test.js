@@ -1,3 +1,4 @@
+// Slow: it starts many processes.
 import { once } from 'node:events';
 import { createConnection, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';

@@ -1,3 +1,4 @@
+// Slow: it starts many processes.
 import t from 'tap';
 import { startServer } from '../../dist/server/start.js';
 import { collatz, scratch } from '../support/cli.js';

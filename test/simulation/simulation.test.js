@@ -1,3 +1,4 @@
+// Slow: it sends thousands of requests.
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';

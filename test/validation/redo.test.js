@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { MINI, START, testGrid, trueSegments, trueTally, wrongTotals } from '../support/grid.js';
 

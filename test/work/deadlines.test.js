@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { LARGE, MINI, START, testGrid, trueSegments } from '../support/grid.js';
 

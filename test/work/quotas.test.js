@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { buildApp } from '../../dist/server/app.js';
 import { connect } from '../../dist/server/database/connect.js';

@@ -1,3 +1,4 @@
+// Slow: it sends thousands of requests.
 // Two server processes on one PostgreSQL. A deadlock would show as a 503, which `ok` throws on.
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';

@@ -1,3 +1,4 @@
+// Slow: it runs real workers.
 // Real processes, killed and frozen at seeded random moments. CHAOS_SEED and CHAOS_ROUNDS run more of it.
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';

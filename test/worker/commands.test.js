@@ -1,3 +1,4 @@
+// Slow: it runs real workers.
 // join, worker, pause and resume, as a volunteer runs them.
 import { mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';

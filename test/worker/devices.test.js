@@ -1,3 +1,4 @@
+// Slow: it runs real workers.
 // Devices that crash, hang or answer wrongly, under a real worker and a real server.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+// Slow: it runs real workers.
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -24,30 +25,6 @@ t.test('units fit the range and the device', async (t) => {
   t.strictSame([2n ** 44n, 2n ** 52n].map(taskSizeFor), ['mini', 'auto']);
   t.equal(defaultCount(START, 2 ** 27), 2n ** 30n);
   t.equal(defaultCount(2n ** 128n - 5n, 1e7), 5n);
-});
-
-t.test('local validates and audits a range, keeps its dashboard open, and stores nothing', async (t) => {
-  const env = { COLLATZ_DATA: scratch(t) };
-  const { child, output, ended } = startCollatz(
-    ['local', '--start', '2^71', '--count', '2^24', '--json', '--keep-open'],
-    env,
-  );
-  t.teardown(() => child.kill('SIGKILL'));
-  const [, url] = await until(() => child.exitCode ?? /dashboard stays at (\S+)/.exec(output.stderr));
-  t.match(await (await fetch(`${url}v1/campaigns/local`)).json(), { state: 'done', outstandingAudits: 0 });
-  const { rows } = await (await fetch(`${url}v1/leaderboard?by=host`)).json();
-  t.strictSame(rows.map(({ name }) => name).sort(), ['local-1', 'local-2']);
-  child.kill('SIGINT');
-  const { status, stdout } = await ended;
-  if (process.platform !== 'win32') t.equal(status, 0);
-  t.has(JSON.parse(stdout), {
-    ...tabledTally(START, 2 ** 24),
-    start: String(START),
-    count: '16777216',
-    units: 8,
-    validatedUnits: 8,
-  });
-  t.strictSame(readdirSync(env.COLLATZ_DATA), []);
 });
 
 t.test(

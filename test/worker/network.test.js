@@ -1,6 +1,8 @@
+// Slow: it runs real workers.
 // A real worker and a real server, with a network between them that fails.
 import t from 'tap';
 import { scratch } from '../support/cli.js';
+import { skippingClock } from '../support/clock.js';
 import { testServer } from '../support/server.js';
 import { relay, soloCampaign, tabledTally, until, workerHere } from '../support/worker.js';
 
@@ -61,14 +63,21 @@ t.test(
 t.test('Retry-After and retryAfterSeconds are kept, and a forgotten token is replaced', async (t) => {
   const user = await server.addUser('patient');
   const net = await relay(t, server);
-  const empty = { tasks: [], cancel: [], now: '2030-01-01T00:00:00Z', message: 'Wait.', retryAfterSeconds: 1 };
-  const replies = [refusal(429, { 'retry-after': 1 }), { status: 200, body: empty }, refusal(401)];
-  net.spoil = ({ kind }, forward) => (kind === 'lease' && replies.shift()) || forward();
-  workerHere(t, net.url, user.key);
-  await until(() => net.of('lease')[3]?.reply);
+  const empty = { tasks: [], cancel: [], now: '2030-01-01T00:00:00Z', message: 'Wait.', retryAfterSeconds: 900 };
+  const replies = [refusal(429, { 'retry-after': 600 }), { status: 200, body: empty }, refusal(401)];
+  const clock = skippingClock();
+  net.spoil = (call, forward) => {
+    call.at = clock.now();
+    return (call.kind === 'lease' && replies.shift()) || forward();
+  };
+  const { worker } = workerHere(t, net.url, user.key, { clock });
+  await until(() => {
+    if (worker.status.devices[0]?.retrySeconds > 1) clock.skip(60);
+    return net.of('lease')[3]?.reply;
+  });
   const [first, second, third, fourth] = net.of('lease');
-  t.ok(second.at - first.at >= 1000);
-  t.ok(third.at - second.at >= 1000);
+  t.ok(second.at - first.at >= 600);
+  t.ok(third.at - second.at >= 900);
   t.equal(net.of('hosts').length, 2);
   t.equal(fourth.reply.status, 200);
 });
