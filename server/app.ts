@@ -5,6 +5,7 @@ import fastify, { type FastifyBaseLogger } from 'fastify';
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import { pino } from 'pino';
 import { Registry } from 'prom-client';
+import { MAX_BODY_BYTES } from '../core/protocol/work.js';
 import type { Access } from './auth/access.js';
 import { requireAccess } from './auth/authenticate.js';
 import type { App, Context } from './context.js';
@@ -33,8 +34,6 @@ export interface BuiltApp {
   routes: { method: string; url: string; access: Access | undefined }[];
 }
 
-// The largest honest request, a result of 64 segments, is under 20 KiB.
-const BODY_LIMIT = 64 * 1024;
 const REQUEST_TIMEOUT_MS = 30_000;
 
 // A host that could predict the draw would know which segments are audited.
@@ -57,7 +56,7 @@ export async function buildApp(options: AppOptions): Promise<BuiltApp> {
     loggerInstance: log,
     logController: new QuietLogController(),
     trustProxy: options.trustProxy || false,
-    bodyLimit: BODY_LIMIT,
+    bodyLimit: MAX_BODY_BYTES,
     requestTimeout: REQUEST_TIMEOUT_MS,
     http: { headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 5000 },
     routerOptions: { maxParamLength: 1000 },

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Failure } from '../../core/failure.js';
-import { parseNumber } from '../../core/numbers.js';
+import { Failure, InputError } from '../../core/failure.js';
+import { parseNumber, quoted } from '../../core/numbers.js';
+import { printable } from '../../core/printable.js';
 import {
   type AdminCampaign,
   adminCampaignReply,
@@ -20,11 +21,20 @@ const CAMPAIGN: Columns<Campaign> = {
   end: (campaign) => campaign.end ?? 'none',
   frontier: (campaign) => campaign.frontier,
   validated: (campaign) => `${campaign.validatedUnits} of ${campaign.units} units`,
+  kind: (campaign) => campaign.kind,
+  priority: ({ priority, waitsFor }) => (waitsFor === null ? priority : `${priority}, waits for ${quoted(waitsFor)}`),
 };
+
+function longestOf({ tally, sievedTally }: Campaign): string | undefined {
+  if (tally) return `${tally.maxSteps} steps from ${tally.maxStart}`;
+  if (sievedTally?.maxStart) return `of the climbers, ${sievedTally.maxSteps} steps from ${sievedTally.maxStart}`;
+  return undefined;
+}
 
 const DETAILS: Columns<Campaign> = {
   ...CAMPAIGN,
-  longest: ({ tally }) => tally && `${tally.maxSteps} steps from ${tally.maxStart}`,
+  proves: (campaign) => campaign.proves,
+  longest: longestOf,
   'mini size': (campaign) => campaign.miniSize,
   quorum: (campaign) => campaign.quorum,
   deadline: (campaign) => duration(campaign.deadlineSeconds),
@@ -48,14 +58,32 @@ function share(text: string): number {
 export const withRules = (command: Command): Command =>
   command
     .option('--end <n>', 'the first start that is not included, or "none"')
+    .option('--priority <n>', 'a higher one is served first (at first: 0)', wholeNumber(-1e9, 1e9))
     .option('--quorum <n>', 'the voters that must agree (at first: 2)', wholeNumber(1, MAX_VOTES))
     .option('--deadline-seconds <n>', 'the longest that a host may hold a task (at first: 3 days)', wholeNumber(1, 1e9))
     .option('--audit-rate <share>', 'the share of units that is audited (at first: 1/16)', share);
 
-export const miniSizeOption = (): Option => new Option('--mini-size <n>', 'a power of two, 64 or more (default: 2^40)');
+export const miniSizeOption = (): Option =>
+  new Option('--mini-size <n>', 'a power of two, 64 or more (default: 2^40, or 2^46 if sieved)');
+
+export const sievedOption = (): Option =>
+  new Option('--sieved', 'a sieved campaign: from 1, which is its default start, it proves the record tables');
+
+/** Creates or changes a campaign. The server's warning goes to stderr. */
+export async function sendCampaign(
+  session: Session,
+  method: 'POST' | 'PATCH',
+  path: string,
+  body: object,
+): Promise<Campaign> {
+  const campaign = await session.call(method, path, adminCampaignReply, { body });
+  if (campaign.warning) console.error(`Warning: ${printable(campaign.warning)}`);
+  return campaign;
+}
 
 export interface Rules {
   end?: string;
+  priority?: number;
   quorum?: number;
   deadlineSeconds?: number;
   auditRate?: number;
@@ -69,7 +97,7 @@ export const bodyOf = <Options extends Rules>(options: Options) => ({
 export function defineCampaigns(admin: Command, session: Session): void {
   const campaigns = admin.command('campaigns').alias('campaign').description('the ranges that are searched');
   const send = async (method: 'POST' | 'PATCH', path: string, body: object): Promise<void> =>
-    session.print(await session.call(method, path, campaignReply, { body }), (campaign) => fields(campaign, DETAILS));
+    session.print(await sendCampaign(session, method, path, body), (campaign) => fields(campaign, DETAILS));
   const read = (name: string) => session.call('GET', campaignPath(name), adminCampaignReply);
 
   listCommand(campaigns, 'list the campaigns').action((options) =>
@@ -79,10 +107,15 @@ export function defineCampaigns(admin: Command, session: Session): void {
     .command('show <name>')
     .description('show a campaign, and why its frontier waits')
     .action(async (name: string) => session.print(await read(name), (campaign) => fields(campaign, WITH_REASON)));
-  withRules(campaigns.command('create <name>').requiredOption('--start <n>', 'the first start, such as 2^71'))
+  withRules(campaigns.command('create <name>').option('--start <n>', 'the first start, such as 2^71'))
     .description('create a campaign')
+    .addOption(sievedOption())
     .addOption(miniSizeOption())
-    .action((name: string, options: Rules) => send('POST', '/v1/admin/campaigns', { name, ...bodyOf(options) }));
+    .action((name: string, { sieved, start, ...rules }: Rules & { sieved?: true; start?: string }) => {
+      if (!sieved && start === undefined) throw new InputError('A full campaign needs --start, such as --start 2^71.');
+      const kind = sieved && 'sieved';
+      return send('POST', '/v1/admin/campaigns', { name, kind, start: start ?? '1', ...bodyOf(rules) });
+    });
   withRules(campaigns.command('change <name>'))
     .description("change a campaign's end or rules")
     .action((name: string, options: Rules) => send('PATCH', campaignPath(name), bodyOf(options)));
@@ -103,4 +136,13 @@ export function defineCampaigns(admin: Command, session: Session): void {
     .command('resume <name>')
     .description('hand it out again')
     .action((name: string) => send('PATCH', campaignPath(name), { state: 'running' }));
+  campaigns
+    .command('delete <name>')
+    .description('delete a campaign that has no results')
+    .action(async (name: string) =>
+      session.print(
+        await session.call('DELETE', campaignPath(name), campaignReply),
+        (campaign) => `Deleted the campaign ${printable(quoted(campaign.name))}.`,
+      ),
+    );
 }

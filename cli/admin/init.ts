@@ -8,11 +8,20 @@ import { type Campaign, campaignReply } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { MAX_PAGE_SIZE, pageOf } from '../../core/protocol/paging.js';
 import type { Session } from '../session.js';
-import { bodyOf, campaignPath, miniSizeOption, type Rules, withRules } from './campaigns.js';
+import {
+  bodyOf,
+  campaignPath,
+  miniSizeOption,
+  type Rules,
+  sendCampaign,
+  sievedOption,
+  withRules,
+} from './campaigns.js';
 
 interface Options extends Rules {
   name: string;
   campaign?: string;
+  sieved?: true;
   start?: string;
   miniSize?: string;
   publicUrl?: string;
@@ -28,27 +37,31 @@ interface Outcome {
 
 /** A second run changes only the rules that it is given. */
 async function ensureCampaign(session: Session, options: Omit<Options, 'name' | 'publicUrl'>) {
-  const { campaign: name, start, miniSize, ...rules } = options;
+  const { campaign: name, sieved, start, miniSize, ...rules } = options;
   const { rows } = await session.call('GET', '/v1/campaigns', pageOf(campaignReply), {
     query: { limit: MAX_PAGE_SIZE },
   });
-  const old = rows.find((row) => name === undefined || nameKey(row.name) === nameKey(name));
+  const named = (wanted: string) => rows.find((row) => nameKey(row.name) === nameKey(wanted));
+  const old = name === undefined ? rows.find((row) => !sieved || row.kind === 'sieved') : named(name);
   if (!old) {
-    const body = { name: name ?? 'main', start: start ?? '2^71', miniSize, ...bodyOf(rules) };
-    return {
-      campaign: await session.call('POST', '/v1/admin/campaigns', campaignReply, { body }),
-      campaignCreated: true,
+    const body = {
+      name: name ?? (named('main') ? 'records' : 'main'),
+      kind: sieved && 'sieved',
+      start: start ?? (sieved ? '1' : '2^71'),
+      miniSize,
+      ...bodyOf(rules),
     };
+    return { campaign: await sendCampaign(session, 'POST', '/v1/admin/campaigns', body), campaignCreated: true };
   }
   const differs = (typed: string | undefined, value: string): boolean =>
     typed !== undefined && parseNumber(typed) !== BigInt(value);
-  if (differs(start, old.start) || differs(miniSize, old.miniSize)) {
+  if ((sieved && old.kind !== 'sieved') || differs(start, old.start) || differs(miniSize, old.miniSize)) {
     throw new Failure(
-      `The campaign ${quoted(old.name)} exists with another start or mini size, which cannot change: name a new one with --campaign.`,
+      `The campaign ${quoted(old.name)} exists with another start, kind or mini size, which cannot change: name a new one with --campaign.`,
     );
   }
   if (Object.keys(rules).length === 0) return { campaign: old, campaignCreated: false };
-  const campaign = await session.call('PATCH', campaignPath(old.name), campaignReply, { body: bodyOf(rules) });
+  const campaign = await sendCampaign(session, 'PATCH', campaignPath(old.name), bodyOf(rules));
   return { campaign, campaignCreated: false };
 }
 
@@ -61,8 +74,10 @@ async function ensureOperator(session: Session, name: string): Promise<Outcome['
 }
 
 function explain({ user, campaign, campaignCreated, workerCommand }: Outcome, server: string): string {
+  const isSieved = campaign.kind === 'sieved';
   const lines = [
-    `${campaignCreated ? 'Created' : 'Found'} the campaign ${quoted(campaign.name)} from ${campaign.start}, with quorum ${campaign.quorum}.`,
+    `${campaignCreated ? 'Created' : 'Found'} the ${isSieved ? 'sieved ' : ''}campaign ${quoted(campaign.name)} from ${campaign.start}, with quorum ${campaign.quorum}.`,
+    ...(isSieved ? [campaign.proves] : []),
     ...(campaign.state === 'running'
       ? []
       : [`It is ${campaign.state}, so it gives no new work. For another, add --campaign NAME --start N.`]),
@@ -79,7 +94,7 @@ function explain({ user, campaign, campaignCreated, workerCommand }: Outcome, se
       ? ["On another machine, put this server's public address after --server."]
       : []),
     campaign.quorum > 1
-      ? `Validation needs ${campaign.quorum === 2 ? 'two' : campaign.quorum} hosts that agree. For a single GPU, run: collatz admin init --quorum 1`
+      ? `Validation needs ${campaign.quorum === 2 ? 'two' : campaign.quorum} hosts that agree. For a single GPU, run: collatz admin init${isSieved ? ' --sieved' : ''} --quorum 1`
       : 'With --quorum 1 a single GPU validates its own results. With two hosts, use --quorum 2, so that they check each other.',
   ];
   return lines.join('\n');
@@ -90,8 +105,9 @@ export function defineInit(admin: Command, session: Session): void {
     .command('init')
     .description("create the operator's account and a first campaign; safe to run again")
     .option('--name <name>', "the operator's public name", 'operator')
-    .option('--campaign <name>', "the campaign's name (default: main)")
-    .option('--start <n>', 'its first start (default: 2^71)')
+    .option('--campaign <name>', "the campaign's name (default: main, or records if that is taken)")
+    .addOption(sievedOption())
+    .option('--start <n>', 'its first start (default: 2^71, or 1 if sieved)')
     .addOption(miniSizeOption())
     .addOption(
       new Option('--public-url <url>', 'the address at which workers reach the server').env('COLLATZ_PUBLIC_URL'),

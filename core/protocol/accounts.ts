@@ -38,6 +38,7 @@ export const publicHost = named.extend({
   device: z.object({ vendor: z.string(), name: z.string(), driver: z.string() }),
   appVersion: z.string(),
   numbersPerSecond: z.number().describe('As the host itself measured.'),
+  sievedNumbersPerSecond: z.number().nullable().describe('The same for sieved tasks. Null if it takes none.'),
   retired: z.boolean(),
   seenAt: time,
   createdAt: time,

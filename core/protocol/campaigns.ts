@@ -3,11 +3,13 @@ import { z } from 'zod';
 import { bigInput, bigOutput } from '../number-schemas.js';
 import { START_LIMIT } from '../numbers.js';
 import { SEGMENTS_PER_UNIT } from '../range.js';
-import { fullCount } from '../tally/full.js';
+import type { Kind } from '../tally/kinds.js';
 import { nameInput } from './names.js';
+import { shownTally } from './tallies.js';
 import { time } from './values.js';
+import { campaignKind } from './work.js';
 
-export const DEFAULT_MINI_SIZE = 1n << 40n;
+export const DEFAULT_MINI_SIZES: Record<Kind, bigint> = { full: 1n << 40n, sieved: 1n << 46n };
 
 /** A segment that has this many votes and no quorum makes its unit stuck. */
 export const MAX_VOTES = 8;
@@ -34,22 +36,30 @@ const deadlineSeconds = z
   .max(365 * DAY_SECONDS)
   .describe('The longest that a host may hold a task.');
 const auditRate = z.number().min(0).max(1).describe('The share of validated units of which a segment is checked.');
+const priority = z.int32().describe('A higher one is served first, and equal ones take turns.');
 
 export const campaignRequest = z
   .strictObject({
     // A client would take these two for steps in the path of /v1/campaigns/{name}.
     name: nameInput.refine((name) => name !== '.' && name !== '..', 'A name of one or two dots cannot be in a URL.'),
+    kind: campaignKind.default('full'),
+    priority: priority.default(0),
     start,
     end: end.optional(),
-    miniSize: miniSize.optional().describe('A power of two, 64 or more. The default is 2^40.'),
+    miniSize: miniSize.optional().describe('A power of two, 64 or more. The default is 2^40, or 2^46 if sieved.'),
     quorum: quorum.default(2),
     deadlineSeconds: deadlineSeconds.default(3 * DAY_SECONDS),
     auditRate: auditRate.default(1 / 16),
   })
-  .meta({ examples: [{ name: 'main', start: '2^71', end: '2^71+2^60' }] });
+  .meta({
+    examples: [
+      { name: 'main', start: '2^71', end: '2^71+2^60' },
+      { name: 'records', kind: 'sieved', start: '1' },
+    ],
+  });
 
 export const campaignChange = z
-  .strictObject({ state: z.enum(['running', 'paused']), end, quorum, deadlineSeconds, auditRate })
+  .strictObject({ state: z.enum(['running', 'paused']), end, priority, quorum, deadlineSeconds, auditRate })
   .partial()
   .meta({ examples: [{ state: 'paused' }, { end: '2^71+2^61' }, { quorum: 1 }] });
 
@@ -63,12 +73,16 @@ export const campaignParams = z.object({
 
 export const campaignReply = z.object({
   name: z.string(),
+  kind: campaignKind,
+  proves: z.string().describe('In a sentence, what its results prove.'),
   start: bigOutput,
   end: bigOutput.nullable(),
   state: z.enum(['running', 'paused', 'done']),
   frontier: bigOutput.describe('The first start that is not validated.'),
   validatedNumbers: bigOutput,
-  tally: fullCount.output.nullable().describe('Of all validated units, also those past the frontier.'),
+  ...shownTally.shape,
+  priority,
+  waitsFor: z.string().nullable().describe('A campaign of higher priority that has work, and so is served first.'),
   miniSize: bigOutput,
   quorum,
   deadlineSeconds,
@@ -84,6 +98,7 @@ export const campaignReply = z.object({
 export const adminCampaignReply = campaignReply.extend({
   frontierUnitId: z.string().nullable(),
   waiting: z.string().describe('Why the frontier waits.'),
+  warning: z.string().optional().describe('Given when a new range overlaps another campaign of its kind.'),
 });
 
 export type CampaignRequest = z.infer<typeof campaignRequest>;

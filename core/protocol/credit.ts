@@ -9,7 +9,7 @@ import { id, time } from './values.js';
 export const earner = z.enum(['user', 'team', 'host']);
 
 export const creditFields = z.object({
-  validNumbers: bigOutput,
+  validNumbers: bigOutput.describe('16 sieved numbers count as one, here and in all credit.'),
   pendingNumbers: bigOutput.describe('Reported, and waiting for a replica.'),
   credit: z.number().describe('One for each 2^30 valid numbers.'),
   pendingCredit: z.number(),
@@ -40,6 +40,8 @@ export const standing = named.extend({
   recentCredit: z.number().optional().describe('Given when there is no period.'),
 });
 export const leaderboardReply = pageOf(standing);
+
+export const contributor = named.extend({ credit: z.number(), validNumbers: bigOutput });
 
 export const historyQuery = z.object({ days: z.coerce.number().int().min(1).max(1000).default(30) });
 export const historyReply = z.object({
@@ -72,6 +74,7 @@ export type Earner = z.infer<typeof earner>;
 export type Credit = z.infer<typeof creditFields>;
 export type LeaderboardQuery = z.infer<typeof leaderboardQuery>;
 export type Standing = z.infer<typeof standing>;
+export type Contributor = z.infer<typeof contributor>;
 export type Team = z.infer<typeof teamReply>;
 export type Competition = z.infer<typeof competitionReply>;
 export type CompetitionRequest = z.infer<typeof competitionRequest>;

@@ -1,10 +1,10 @@
 // The search at a glance: what the dashboard draws.
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
-import { TALLY_FIELDS } from '../tally/kinds.js';
 import { named } from './names.js';
+import { shownFault } from './tallies.js';
 import { id, time } from './values.js';
-import { taskState, unitSize } from './work.js';
+import { campaignKind, taskState, unitSize } from './work.js';
 
 export const mapQuery = z.object({ limit: z.coerce.number().int().min(1).max(1000).default(240) });
 export const mapReply = z.object({
@@ -12,6 +12,7 @@ export const mapReply = z.object({
     z.object({
       id,
       start: bigOutput,
+      kind: campaignKind,
       size: unitSize,
       stage: z
         .enum(['validated', 'pending', 'leased', 'open', 'disputed', 'stuck'])
@@ -24,7 +25,15 @@ export const speedQuery = z.object({ period: z.enum(['10m', '24h', '30d']).defau
 export const speedReply = z.object({
   intervalSeconds: z.int(),
   rows: z
-    .array(z.object({ start: time, numbers: bigOutput, numbersPerSecond: z.number() }))
+    .array(
+      z.object({
+        start: time,
+        numbers: bigOutput.describe('Of full campaigns.'),
+        numbersPerSecond: z.number(),
+        sievedNumbers: bigOutput.describe('Of sieved campaigns.'),
+        sievedNumbersPerSecond: z.number(),
+      }),
+    )
     .describe('Whole intervals, oldest first. A number counts once, however many replicas it had.'),
 });
 
@@ -37,6 +46,7 @@ export const activeHostsReply = z.object({
       user: named,
       deviceName: z.string(),
       numbersPerSecond: z.number().describe('As the host itself measured.'),
+      sievedNumbersPerSecond: z.number().nullable().describe('The same for sieved tasks. Null if it takes none.'),
     }),
   ),
 });
@@ -51,7 +61,11 @@ export const devicesReply = z.object({
       numbersPerSecond: z
         .number()
         .nullable()
-        .describe("The median host's valid numbers a second, by the server's clock. Null until one is timed."),
+        .describe(
+          "The median host's valid numbers a second, by the server's clock, with 16 sieved numbers counted as one. Null until one is timed.",
+        ),
+      fullNumbersPerSecond: z.number().nullable().describe('The same, of full tasks alone.'),
+      sievedNumbersPerSecond: z.number().nullable().describe('The same, of sieved tasks alone, in their own numbers.'),
       valid: z.int(),
       invalid: z.int(),
       invalidRate: z.number().describe('invalid / (valid + invalid)'),
@@ -60,6 +74,7 @@ export const devicesReply = z.object({
 });
 
 export const unitTasksReply = z.object({
+  kind: campaignKind,
   waiting: z.string().nullable().describe('What the unit waits for.'),
   rows: z.array(
     z.object({
@@ -72,8 +87,7 @@ export const unitTasksReply = z.object({
       leasedAt: time,
       reportedAt: time.nullable(),
       voided: z.boolean(),
-      segment: z.int().optional().describe('The first segment that was wrong.'),
-      field: z.enum(TALLY_FIELDS).optional().describe('The first value in that segment that was wrong.'),
+      ...shownFault.shape,
     }),
   ),
 });

@@ -46,7 +46,7 @@ export const quotaReply = z.object({
   dailyNumbers: bigOutput.nullable().describe('Null is no limit.'),
   dailyMinis: z.number().nullable(),
   dailyLargeUnits: z.number().nullable(),
-  miniSize: bigOutput.describe("The numbers in a mini: the running campaign's, or the default."),
+  miniSize: bigOutput.describe("What a mini is charged: the running campaign's, or the default."),
 });
 
 export const accountQuotaReply = quotaReply.extend({

@@ -2,12 +2,10 @@
 
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
-import { fullCount } from '../tally/full.js';
-import { TALLY_FIELDS } from '../tally/kinds.js';
-import { sievedCount } from '../tally/sieved.js';
 import { pageQuery } from './paging.js';
+import { shownFault, shownTally, shownVotes } from './tallies.js';
 import { id, time } from './values.js';
-import { taskState, unitSize } from './work.js';
+import { campaignKind, taskState, unitSize } from './work.js';
 
 export const unitState = z.enum(['open', 'disputed', 'stuck', 'validated']);
 
@@ -21,9 +19,10 @@ export const unitReply = z.object({
   id,
   start: bigOutput,
   count: bigOutput,
+  kind: campaignKind,
   size: unitSize,
   state: unitState,
-  tally: fullCount.output.nullable().describe('Null until it is validated.'),
+  ...shownTally.shape,
   quorum: z.int(),
   audit: z.enum(['none', 'waiting', 'passed', 'failed']),
   validatedAt: time.nullable(),
@@ -40,9 +39,18 @@ export const longestReply = z.object({
   rows: z.array(z.object({ start: bigOutput, steps: z.int(), peak: bigOutput, unitId: id })),
 });
 
+export const findReply = z.object({
+  start: bigOutput,
+  steps: z.int(),
+  strength: z.int().describe('5 times its 3n+1 steps, less 3 times its halvings.'),
+  peak: bigOutput,
+  unitId: id,
+});
+
 export const taskReply = z.object({
   id,
   unitId: id,
+  kind: campaignKind,
   state: taskState,
   hostId: id,
   userId: id,
@@ -55,29 +63,21 @@ export const taskReply = z.object({
   pendingNumbers: bigOutput,
   voided: z.boolean().describe('Whether a redo took its votes and its credit.'),
   why: z.string().optional().describe('Why it is in this state, or what it waits for.'),
-  segment: z.int().optional().describe('The first segment that was wrong.'),
-  field: z.enum(TALLY_FIELDS).optional().describe('The first value in that segment that was wrong.'),
+  ...shownFault.shape,
 });
 
 export const taskQuery = pageQuery.extend({ state: taskState.optional() });
 
-const segment = { index: z.int() };
-
 export const adminUnitReply = unitReply.extend({
   waiting: z.string().nullable().describe('What it waits for.'),
   auditSegments: z.array(z.int()),
-  tasks: z.array(
-    taskReply.extend({
-      votes: z
-        .array(z.union([sievedCount.output.extend(segment), fullCount.output.extend(segment)]))
-        .describe('Empty if it casts none, or they were dropped.'),
-    }),
-  ),
+  tasks: z.array(taskReply.extend(shownVotes.shape)),
 });
 
 export type UnitState = z.infer<typeof unitState>;
 export type Setup = z.infer<typeof setup>;
 export type UnitReply = z.infer<typeof unitReply>;
 export type UnitQuery = z.infer<typeof unitQuery>;
+export type Find = z.infer<typeof findReply>;
 export type TaskReply = z.infer<typeof taskReply>;
 export type TaskQuery = z.infer<typeof taskQuery>;

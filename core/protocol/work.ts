@@ -1,13 +1,23 @@
 // All that a worker and a server say to each other. Fields may be added, and none removed: a reader ignores
 // the fields, reasons and states that it does not know.
+
 import { z } from 'zod';
-import { bigInput, bigOutput } from '../number-schemas.js';
+import { bigInput, bigListInput, bigOutput } from '../number-schemas.js';
 import { SEGMENTS_PER_UNIT } from '../range.js';
 import { fullCount } from '../tally/full.js';
+import { KINDS } from '../tally/kinds.js';
+import { sievedCount } from '../tally/sieved.js';
 import { id, line, time } from './values.js';
 
 export const MAX_HELD_TASKS = 64;
 
+/** The largest honest request but a sieved result is a full result of 64 segments, which is under 20 KiB. */
+export const MAX_BODY_BYTES = 64 * 1024;
+export const MAX_SIEVED_RESULT_BYTES = 2 * 1024 * 1024;
+/** The most finds in one result. A large unit from 1, at the default size, has 20,631. */
+export const MAX_FINDS = 65_536;
+
+export const campaignKind = z.enum(KINDS);
 export const unitSize = z.enum(['mini', 'large']);
 export const sizeChoice = z.enum([...unitSize.options, 'auto']);
 export const taskState = z.enum(['leased', 'pending', 'valid', 'invalid', 'error', 'expired', 'cancelled']);
@@ -20,6 +30,7 @@ const leaseReason = z.enum([
   'blocked',
   'suspended',
   'holding-enough',
+  'upgrade',
 ]);
 
 const segmentIndex = z
@@ -35,6 +46,8 @@ export const hostRequest = z.object({
   device: z.object({ vendor: line(200), name: line(200), driver: line(200) }),
   numbersPerSecond: speed,
   directNumbersPerSecond: speed.optional(),
+  sievedNumbersPerSecond: speed.optional().describe('A host that leaves it out never gets a sieved task.'),
+  sievedDirectNumbersPerSecond: speed.optional().describe('On the plain sieved path, which checks use.'),
 });
 export const hostReply = z.object({ id, token: z.string(), userId: id });
 
@@ -46,6 +59,7 @@ export const leaseRequest = z.object({
 export const leasedTask = z.object({
   id,
   unitId: id,
+  kind: campaignKind,
   size: unitSize,
   start: bigOutput,
   count: bigOutput,
@@ -63,8 +77,17 @@ export const leaseReply = z.object({
   now: time.meta({ description: "The server's time, so that a host can keep deadlines with a wrong clock." }),
 });
 
+/** A tally of either kind. Which fields it must have follows from its task. */
+const reportedSegment = z.object({
+  index: segmentIndex,
+  ...fullCount.reads,
+  maxStart: sievedCount.reads.maxStart.describe('Null only in a sieved segment with no climber.'),
+  climbers: sievedCount.reads.climbers.optional().describe('For a sieved task.'),
+  finds: bigListInput.optional().describe('For a sieved task: decimal strings, ascending.'),
+});
+
 export const resultRequest = z.object({
-  segments: z.array(z.object({ index: segmentIndex, ...fullCount.reads })).max(SEGMENTS_PER_UNIT),
+  segments: z.array(reportedSegment).max(SEGMENTS_PER_UNIT),
   error: z.object({ message: z.string().max(2000), start: bigInput.optional() }).optional(),
 });
 export const resultReply = z.object({ id, state: taskState });

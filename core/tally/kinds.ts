@@ -1,7 +1,7 @@
 // Every kind of tally, by the name that a campaign and its tasks give it.
 
 import { fullCount, type Tally } from './full.js';
-import type { FieldOf, TallyKind } from './kind.js';
+import type { TallyKind } from './kind.js';
 import { type SievedTally, sievedCount } from './sieved.js';
 
 export interface Tallies {
@@ -15,11 +15,6 @@ export type AnyTally = Tallies[Kind];
 const DEFINITIONS: { [K in Kind]: TallyKind<Tallies[K]> } = { full: fullCount, sieved: sievedCount };
 
 export const KINDS = Object.keys(DEFINITIONS) as Kind[];
-
-/** The fields that a tally of any kind can have. */
-export const TALLY_FIELDS = [
-  ...new Set(KINDS.flatMap((kind): readonly FieldOf<AnyTally>[] => DEFINITIONS[kind].fields)),
-];
 
 /** Where no kind is named, it is the full count. */
 export const kindOf = <K extends Kind = 'full'>(kind: K = 'full' as K): TallyKind<Tallies[K]> => DEFINITIONS[kind];

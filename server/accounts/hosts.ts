@@ -21,7 +21,7 @@ async function selectHosts(context: Context, condition: Fragment, limit: number)
   const basis = await readQuotaBasis(sql);
   const rows = await sql<HostRow[]>`
     select h.id, h.name, h.device_id, h.app_version, h.numbers_per_second, h.suspended, h.overturned_unit_id, h.retired,
-      h.has_quota, h.daily_quota, h.seen_at, h.created_at, b.*,
+      h.sieved_numbers_per_second, h.has_quota, h.daily_quota, h.seen_at, h.created_at, b.*,
       json_build_object('vendor', h.device_vendor, 'name', h.device_name, 'driver', h.device_driver) as device,
       (select json_build_object('id', id::text, 'name', name) from users where id = h.user_id) as "user",
       (select coalesce(sum(numbers), 0) from daily_usage

@@ -5,9 +5,11 @@ import { createLimiter } from '../auth/rate-limit.js';
 import { hashOf, newToken } from '../auth/tokens.js';
 import type { Context, Feature } from '../context.js';
 import { HttpError } from '../errors.js';
+import { cancelTasks } from '../validation/cancel-tasks.js';
 
 /** A known device keeps its id, and with it its credit, quota and standing. Its old token stops working. */
-async function registerHost({ sql, now }: Context, userId: string, host: HostRequest) {
+async function registerHost(context: Context, userId: string, host: HostRequest) {
+  const { sql, now } = context;
   const token = newToken('host');
   const columns = {
     name: host.name,
@@ -18,6 +20,8 @@ async function registerHost({ sql, now }: Context, userId: string, host: HostReq
     deviceDriver: host.device.driver,
     numbersPerSecond: host.numbersPerSecond,
     directNumbersPerSecond: host.directNumbersPerSecond ?? null,
+    sievedNumbersPerSecond: host.sievedNumbersPerSecond ?? null,
+    sievedDirectNumbersPerSecond: host.sievedDirectNumbersPerSecond ?? null,
     retired: false,
     seenAt: now(),
   };
@@ -25,6 +29,11 @@ async function registerHost({ sql, now }: Context, userId: string, host: HostReq
     insert into hosts ${sql({ ...columns, userId, deviceId: host.deviceId, createdAt: columns.seenAt })}
     on conflict (user_id, device_id) do update set ${sql(columns)}
     returning id`;
+  if (host.sievedNumbersPerSecond === undefined) {
+    // It may have gone back to a release that would take a sieved task for a full one.
+    const sieved = sql`t.host_id = ${id} and t.campaign_id in (select id from campaigns where kind = 'sieved')`;
+    await sql.begin((tx) => cancelTasks(tx, context, sieved));
+  }
   return { id, token, userId };
 }
 

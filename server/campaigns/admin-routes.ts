@@ -8,7 +8,8 @@ import {
 import { pageOf, pageQuery } from '../../core/protocol/paging.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
-import { changeCampaign, createCampaign } from './change.js';
+import { changeCampaign, createCampaign, overlapWarning } from './change.js';
+import { deleteCampaign } from './delete.js';
 import { forAdmin, listCampaigns, readCampaign } from './progress.js';
 
 export const adminCampaignRoutes: Feature = (app, context) => {
@@ -25,7 +26,7 @@ export const adminCampaignRoutes: Feature = (app, context) => {
     },
     async ({ body }, reply) => {
       await createCampaign(context, body);
-      return reply.code(201).send(await read(body.name));
+      return reply.code(201).send({ ...(await read(body.name)), warning: await overlapWarning(sql, body.name) });
     },
   );
 
@@ -60,7 +61,18 @@ export const adminCampaignRoutes: Feature = (app, context) => {
     },
     async ({ params, body }) => {
       await changeCampaign(context, params.name, body);
-      return read(params.name);
+      const warning = body.end === undefined ? undefined : await overlapWarning(sql, params.name);
+      return { ...(await read(params.name)), warning };
+    },
+  );
+
+  app.delete(
+    '/v1/admin/campaigns/:name',
+    { config: FOR_ADMIN, schema: { ...one, summary: 'Delete a campaign that has no results' } },
+    async ({ params }) => {
+      const campaign = await read(params.name);
+      await deleteCampaign(context, campaign.name);
+      return campaign;
     },
   );
 };

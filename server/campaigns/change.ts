@@ -1,11 +1,14 @@
 // What the admin does to campaigns.
+
 import { InputError } from '../../core/failure.js';
-import { type CampaignChange, type CampaignRequest, DEFAULT_MINI_SIZE } from '../../core/protocol/campaigns.js';
+import { quoted, START_LIMIT } from '../../core/numbers.js';
+import { type CampaignChange, type CampaignRequest, DEFAULT_MINI_SIZES } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import type { Context } from '../context.js';
+import { isFirstReleaseConnected, type Queries } from '../database/connect.js';
 import { nameColumns, refuseTakenName } from '../database/names.js';
-import { found } from '../errors.js';
+import { found, HttpError } from '../errors.js';
 import { lockUnits } from '../units/load.js';
 import { applyVerdicts } from '../validation/apply.js';
 
@@ -16,13 +19,29 @@ function requireRange(start: bigint, end: bigint | null | undefined): void {
 }
 
 export async function createCampaign({ sql, now }: Context, request: CampaignRequest): Promise<void> {
-  const { name, start, end = null, miniSize = DEFAULT_MINI_SIZE } = request;
+  const { name, kind, start, end = null, miniSize = DEFAULT_MINI_SIZES[kind] } = request;
   requireRange(start, end);
+  if (kind !== 'full' && (await isFirstReleaseConnected(sql))) {
+    const message = `A server of version 1.0.0 still uses this database, and would take a ${kind} campaign for a full one. Upgrade or stop it first.`;
+    throw new HttpError(409, message);
+  }
   const columns = { ...request, ...nameColumns(name), end, miniSize, cursor: start, createdAt: now() };
   await sql.begin(async (tx) => {
     await tx`insert into campaigns ${tx(columns)}`.catch(refuseTakenName(name));
     await recordAdminAct(tx, now(), 'campaign.create', `campaign ${name}`, request);
   });
+}
+
+/** A warning if the campaign shares numbers with others of its kind. */
+export async function overlapWarning(sql: Queries, name: string): Promise<string | undefined> {
+  const others = await sql<{ name: string }[]>`
+    select o.name from campaigns c join campaigns o on o.id <> c.id and o.kind = c.kind
+    where c.name_key = ${nameKey(name)}
+      and o.start < coalesce(c."end", ${START_LIMIT}) and c.start < coalesce(o."end", ${START_LIMIT})
+    order by o.id`;
+  if (others.length === 0) return undefined;
+  const names = others.map((other) => quoted(other.name)).join(', ');
+  return `Its range overlaps that of ${names}, so the numbers that they share will be counted in each.`;
 }
 
 /** Validated units keep the quorum that they met. */

@@ -1,22 +1,22 @@
 // A campaign's frontier, tally and state are read from its units, so they follow a unit that reopens.
-import { START_LIMIT } from '../../core/numbers.js';
+import { quoted, START_LIMIT } from '../../core/numbers.js';
 import type { AdminCampaign, Campaign } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
-import { fullCount } from '../../core/tally/full.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { afterId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { loadUnits } from '../units/load.js';
-import { type TallyColumns, tallyFrom } from '../units/tally-columns.js';
+import { showTally } from '../units/show.js';
+import type { SummaryColumns } from '../units/tally-columns.js';
 import { waitOf } from '../validation/explain.js';
 
 export type Progress = Omit<AdminCampaign, 'waiting'>;
 
-type Plain = 'name' | 'quorum' | 'deadlineSeconds' | 'auditRate';
+type Plain = 'name' | 'kind' | 'priority' | 'waitsFor' | 'quorum' | 'deadlineSeconds' | 'auditRate';
 type Counts = 'units' | 'validatedUnits' | 'stuckUnits' | 'outstandingAudits' | 'pendingRedos';
 
-interface ProgressRow extends Pick<Campaign, Plain | Counts>, TallyColumns {
+interface ProgressRow extends Pick<Campaign, Plain | Counts>, SummaryColumns {
   id: number;
   start: bigint;
   end: bigint | null;
@@ -33,15 +33,20 @@ interface ProgressRow extends Pick<Campaign, Plain | Counts>, TallyColumns {
  * campaign_totals, and the frontier and the longest start are each the first entry of a partial index.
  */
 const selectProgress = (sql: Queries, rest: Fragment): Promise<ProgressRow[]> => sql<ProgressRow[]>`
-  select c.id, c.name, c.start, c."end", c.mini_size, c.quorum, c.deadline_seconds, c.audit_rate, c.paused,
+  select c.id, c.name, c.kind, c.priority, c.start, c."end", c.mini_size, c.quorum, c.deadline_seconds, c.audit_rate, c.paused,
     c.created_at, c.units::float8, coalesce(first.start, c.cursor) as frontier, first.id as frontier_unit_id,
     totals.*, longest.*,
     (select count(*)::float8 from units where campaign_id = c.id and state = 'stuck') as stuck_units,
-    (select count(*)::float8 from redos where finished_at is null) as pending_redos
+    (select count(*)::float8 from redos where finished_at is null) as pending_redos,
+    (select name from campaigns h
+      where h.priority > c.priority and not h.paused and (h.cursor < coalesce(h."end", ${START_LIMIT})
+        or (select wants from units where campaign_id = h.id and wants is not null order by wants limit 1) is not null)
+      order by h.priority desc, h.id limit 1) as waits_for
   from campaigns c
   cross join lateral (
     select coalesce(sum(units), 0)::float8 as validated_units, coalesce(sum(numbers), 0) as validated_numbers,
-      sum(total_steps) as total_steps, coalesce(sum(waiting_audits), 0)::float8 as outstanding_audits
+      sum(total_steps) as total_steps, sum(climbers) as climbers,
+      coalesce(sum(waiting_audits), 0)::float8 as outstanding_audits
     from campaign_totals where campaign_id = c.id
   ) totals
   left join lateral (
@@ -53,8 +58,18 @@ const selectProgress = (sql: Queries, rest: Fragment): Promise<ProgressRow[]> =>
   ) longest on true
   where ${rest}`;
 
+export const hasRecordTables = ({ kind, start }: Pick<ProgressRow, 'kind' | 'start'>): boolean =>
+  kind === 'sieved' && start === 1n;
+
+export function whatItProves(campaign: Pick<ProgressRow, 'kind' | 'start'>): string {
+  if (campaign.kind === 'full')
+    return 'A full campaign proves the steps of every start in its range, and gives no record tables.';
+  return hasRecordTables(campaign)
+    ? 'A sieved campaign from 1 proves that every start below its frontier converges, and proves the record tables.'
+    : 'A sieved campaign that starts above 1 proves only convergence, and that only if every smaller start converges.';
+}
+
 function describe(row: ProgressRow): Progress {
-  const tally = tallyFrom('full', row);
   const finished = row.frontier === (row.end ?? START_LIMIT);
   return {
     ...row,
@@ -63,7 +78,9 @@ function describe(row: ProgressRow): Progress {
     state: row.paused ? 'paused' : finished ? 'done' : 'running',
     frontier: String(row.frontier),
     validatedNumbers: String(row.validatedNumbers),
-    tally: tally && fullCount.toJson(tally),
+    ...showTally(row.kind, row),
+    proves: whatItProves(row),
+    waitsFor: row.paused || finished ? null : row.waitsFor,
     miniSize: String(row.miniSize),
     createdAt: row.createdAt.toISOString(),
   };
@@ -85,17 +102,20 @@ export async function campaignIdOf(sql: Queries, name: string): Promise<number> 
   return found(row, 'campaign', name).id;
 }
 
-async function whyItWaits(sql: Queries, { state, frontierUnitId, outstandingAudits }: Progress): Promise<string> {
+async function whyItWaits(sql: Queries, campaign: Progress): Promise<string> {
+  const { state, frontierUnitId, outstandingAudits, waitsFor } = campaign;
   if (state === 'paused') return 'The campaign is paused.';
   if (state === 'done') {
     const audits = `. Audits that wait for a trusted host: ${outstandingAudits}`;
     return `The whole range is validated${outstandingAudits > 0 ? audits : ''}.`;
   }
   const [unit] = await loadUnits(sql, sql`u.id = ${frontierUnitId}`);
-  if (!unit) return 'No host has taken the numbers at the frontier yet.';
+  const behind =
+    waitsFor === null ? '' : ` It waits for the campaign ${quoted(waitsFor)}, which has a higher priority.`;
+  if (!unit) return `No host has taken the numbers at the frontier yet.${behind}`;
   const hosts = new Set(unit.tasks.filter((task) => task.state === 'leased').map((task) => task.hostId));
   const holders = hosts.size > 0 ? ` It is held by host ${[...hosts].join(', host ')}.` : '';
-  return `${waitOf(unit) ?? `Unit ${unit.id} has just been validated.`}${holders}`;
+  return `${waitOf(unit) ?? `Unit ${unit.id} has just been validated.`}${holders}${behind}`;
 }
 
 export const forAdmin = async (sql: Queries, campaign: Progress): Promise<AdminCampaign> => ({

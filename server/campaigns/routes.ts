@@ -1,9 +1,12 @@
 import { campaignParams, campaignReply } from '../../core/protocol/campaigns.js';
+import { contributor } from '../../core/protocol/credit.js';
 import { idParams } from '../../core/protocol/names.js';
 import { pageOf, pageQuery } from '../../core/protocol/paging.js';
-import { longestQuery, longestReply, unitQuery, unitReply } from '../../core/protocol/results.js';
+import { findReply, longestQuery, longestReply, unitQuery, unitReply } from '../../core/protocol/results.js';
 import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
+import { listContributors } from '../credit/contributors.js';
+import { listFinds } from './finds.js';
 import { observeCampaigns } from './metrics.js';
 import { campaignIdOf, listCampaigns, readCampaign } from './progress.js';
 import { listUnits, longestTrajectories, readUnit } from './units.js';
@@ -60,6 +63,34 @@ export const campaignRoutes: Feature = (app, context) => {
     async ({ params, query }) => ({
       rows: await longestTrajectories(sql, await campaignIdOf(sql, params.name), query.limit),
     }),
+  );
+
+  app.get(
+    '/v1/campaigns/:name/finds',
+    {
+      config: FOR_ANYONE,
+      schema: {
+        ...one,
+        summary: "The finds of a sieved campaign's validated units, ascending",
+        querystring: pageQuery,
+        response: { 200: pageOf(findReply) },
+      },
+    },
+    async ({ params, query }) => listFinds(sql, await campaignIdOf(sql, params.name), query),
+  );
+
+  app.get(
+    '/v1/campaigns/:name/contributors',
+    {
+      config: FOR_ANYONE,
+      schema: {
+        ...one,
+        summary: 'The users who have valid work in a campaign',
+        querystring: pageQuery,
+        response: { 200: pageOf(contributor) },
+      },
+    },
+    async ({ params, query }) => listContributors(sql, await campaignIdOf(sql, params.name), query),
   );
 
   app.get(

@@ -2,13 +2,15 @@
 import { type Page, toPage } from '../../core/protocol/paging.js';
 import type { UnitQuery, UnitReply, UnitState } from '../../core/protocol/results.js';
 import { follow } from '../../core/reference.js';
-import { fullCount } from '../../core/tally/full.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
-import { type TallyColumns, tallyColumnList, tallyFrom } from '../units/tally-columns.js';
+import { showTally } from '../units/show.js';
+import { type SummaryColumns, summaryColumnList } from '../units/tally-columns.js';
 
-interface Row extends Pick<UnitReply, 'id' | 'size' | 'state' | 'quorum' | 'audit' | 'setups'>, TallyColumns {
+interface Row
+  extends Pick<UnitReply, 'id' | 'kind' | 'size' | 'state' | 'quorum' | 'audit' | 'setups'>,
+    SummaryColumns {
   start: bigint;
   count: bigint;
   validatedAt: Date | null;
@@ -22,21 +24,18 @@ export const setupJson = (sql: Queries): Fragment => sql`
 async function showUnits(sql: Queries, rest: Fragment): Promise<UnitReply[]> {
   const rows = await sql<Row[]>`
     select id, start, count, size, state, quorum, coalesce(audit, 'none') as audit, validated_at,
-      ${tallyColumnList(sql)},
+      tally_kind as kind, ${summaryColumnList(sql)},
       (select coalesce(jsonb_agg(${setupJson(sql)} order by s.id), '[]') from setups s where s.id = any(array(
         select unnest(array[setup_id, report_setup_id]) from tasks
         where unit_id = u.id and turn is not null and not voided))) as setups
     from units u where ${rest}`;
-  return rows.map((row) => {
-    const tally = tallyFrom('full', row);
-    return {
-      ...row,
-      start: String(row.start),
-      count: String(row.count),
-      tally: tally && fullCount.toJson(tally),
-      validatedAt: row.validatedAt?.toISOString() ?? null,
-    };
-  });
+  return rows.map((row) => ({
+    ...row,
+    ...showTally(row.kind, row),
+    start: String(row.start),
+    count: String(row.count),
+    validatedAt: row.validatedAt?.toISOString() ?? null,
+  }));
 }
 
 export async function readUnit(sql: Queries, id: string): Promise<UnitReply> {
@@ -70,7 +69,7 @@ export interface Trajectory {
 /** The longest of each of the best units. The steps shown are the server's own count, not the hosts' claim. */
 export async function longestTrajectories(sql: Queries, campaignId: number, limit: number): Promise<Trajectory[]> {
   const units = await sql<{ id: string; maxStart: bigint }[]>`
-    select id, max_start from units where campaign_id = ${campaignId} and state = 'validated'
+    select id, max_start from units where campaign_id = ${campaignId} and state = 'validated' and max_start is not null
     order by max_steps desc, max_start limit ${limit}`;
   const rows = units.map(({ id, maxStart }) => {
     const { steps, peak } = follow(maxStart);

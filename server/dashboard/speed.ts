@@ -1,3 +1,4 @@
+import { greater } from '../../core/numbers.js';
 import type { Period, Speed } from '../../core/protocol/overview.js';
 import type { Context } from '../context.js';
 
@@ -7,26 +8,37 @@ const PERIODS: Record<Period, { seconds: number; intervals: number }> = {
   '30d': { seconds: 43_200, intervals: 60 },
 };
 
+interface Validated {
+  numbers: bigint;
+  sievedNumbers: bigint;
+}
+
 const intervalStart = (now: Date, seconds: number, back = 0): Date =>
   new Date((Math.floor(now.getTime() / 1000 / seconds) - back) * seconds * 1000);
 
 /** Books what was validated since the last run. An idle server writes nothing. */
 export async function recordSpeed({ sql, now }: Context): Promise<void> {
-  const total = sql`(select coalesce(sum(numbers), 0) from campaign_totals)`;
+  const totals = sql`(
+    select coalesce(sum(numbers) filter (where kind = 'full'), 0), coalesce(sum(numbers) filter (where kind = 'sieved'), 0)
+    from campaign_totals join campaigns on id = campaign_id)`;
   await sql.begin(async (tx) => {
-    const [mark] = await tx<{ numbers: bigint }[]>`
-      select numbers from speed_mark where numbers <> ${total} for update skip locked`;
+    const [mark] = await tx<Validated[]>`
+      select numbers, sieved_numbers from speed_mark where (numbers, sieved_numbers) <> ${totals} for update skip locked`;
     if (!mark) return;
     // Summed again, since only a statement after the lock sees all that its last holder saw.
-    const [{ numbers }] = await tx<[{ numbers: bigint }]>`update speed_mark set numbers = ${total} returning numbers`;
-    // A redo lowers the total, which is no speed.
-    if (numbers <= mark.numbers) return;
+    const [latest] = await tx<[Validated]>`
+      update speed_mark set (numbers, sieved_numbers) = ${totals} returning numbers, sieved_numbers`;
+    // A redo lowers a total, which is no speed.
+    const full = greater(latest.numbers - mark.numbers, 0n);
+    const sieved = greater(latest.sievedNumbers - mark.sievedNumbers, 0n);
+    if (full + sieved === 0n) return;
     const time = now();
     await tx.batch(
       Object.values(PERIODS).flatMap(({ seconds, intervals }) => [
         tx`
-          insert into speed_intervals as s values (${seconds}, ${intervalStart(time, seconds)}, ${numbers - mark.numbers})
-          on conflict (seconds, starts_at) do update set numbers = s.numbers + excluded.numbers`,
+          insert into speed_intervals as s values (${seconds}, ${intervalStart(time, seconds)}, ${full}, ${sieved})
+          on conflict (seconds, starts_at) do update
+          set numbers = s.numbers + excluded.numbers, sieved_numbers = s.sieved_numbers + excluded.sieved_numbers`,
         tx`delete from speed_intervals where seconds = ${seconds} and starts_at < ${intervalStart(time, seconds, intervals)}`,
       ]),
     );
@@ -36,13 +48,19 @@ export async function recordSpeed({ sql, now }: Context): Promise<void> {
 export async function readSpeed({ sql, now }: Context, period: Period): Promise<Speed> {
   const { seconds, intervals } = PERIODS[period];
   const time = now();
-  const stored = await sql<{ startsAt: Date; numbers: bigint }[]>`
-    select starts_at, numbers from speed_intervals where seconds = ${seconds}`;
-  const byStart = new Map(stored.map((row) => [row.startsAt.getTime(), row.numbers]));
+  const stored = await sql<(Validated & { startsAt: Date })[]>`
+    select starts_at, numbers, sieved_numbers from speed_intervals where seconds = ${seconds}`;
+  const byStart = new Map(stored.map((row) => [row.startsAt.getTime(), row]));
   const rows = Array.from({ length: intervals }, (_, i) => {
     const start = intervalStart(time, seconds, intervals - i);
-    const numbers = byStart.get(start.getTime()) ?? 0n;
-    return { start: start.toISOString(), numbers: String(numbers), numbersPerSecond: Number(numbers) / seconds };
+    const { numbers = 0n, sievedNumbers = 0n } = byStart.get(start.getTime()) ?? {};
+    return {
+      start: start.toISOString(),
+      numbers: String(numbers),
+      numbersPerSecond: Number(numbers) / seconds,
+      sievedNumbers: String(sievedNumbers),
+      sievedNumbersPerSecond: Number(sievedNumbers) / seconds,
+    };
   });
   return { intervalSeconds: seconds, rows };
 }

@@ -13,14 +13,14 @@ export async function readUnitMap(sql: Queries, campaignId: number, limit: numbe
         cursor) as start
       from campaigns c where id = ${campaignId}
     ), behind as (
-      select id, start, size, state from units
+      select id, start, tally_kind, size, state from units
       where campaign_id = ${campaignId} and start < (select start from frontier) order by start desc limit ${limit}
     ), ahead as (
-      select id, start, size, state from units
+      select id, start, tally_kind, size, state from units
       where campaign_id = ${campaignId} and start >= (select start from frontier)
       order by start limit ${limit} - least((select count(*) from behind), ${Math.floor(limit * BEHIND)})
     )
-    select id, start::text, size, case when state <> 'open' then state else (
+    select id, start::text, tally_kind as kind, size, case when state <> 'open' then state else (
         select case when bool_or(t.votes is not null) then 'pending'
           when bool_or(t.state = 'leased') then 'leased' else 'open' end
         from tasks t where unit_id = u.id) end as stage

@@ -3,6 +3,7 @@ import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { loadUnits } from '../units/load.js';
+import { showFault } from '../units/show.js';
 import { waitOf } from '../validation/explain.js';
 
 type Who = Pick<UnitTasks['rows'][number], 'user' | 'host' | 'deviceName'>;
@@ -25,8 +26,7 @@ export async function readUnitTasks(sql: Queries, id: string): Promise<UnitTasks
     leasedAt: task.leasedAt.toISOString(),
     reportedAt: task.reportedAt?.toISOString() ?? null,
     voided: task.voided,
-    segment: task.fault?.segment,
-    field: task.fault?.field,
+    ...showFault(unit.kind, task),
   }));
-  return { waiting: waitOf(unit), rows };
+  return { kind: unit.kind, waiting: waitOf(unit), rows };
 }

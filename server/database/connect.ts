@@ -1,4 +1,5 @@
 import postgres from 'postgres';
+import { VERSION } from '../../core/version.js';
 
 export type Sql = postgres.Sql;
 export type Tx = postgres.TransactionSql;
@@ -28,8 +29,15 @@ export function connect(url: string, options: postgres.Options<Record<string, ne
     // The driver's own pauses grow to 20 s, which would delay recovery after a restart of the database.
     backoff: 0.2,
     ...options,
-    connection: { application_name: 'collatz-grid', TimeZone: 'UTC', ...options.connection },
+    connection: { application_name: `collatz-grid ${VERSION}`, TimeZone: 'UTC', ...options.connection },
   });
+}
+
+/** Only that release leaves its version out of its connections' name. It always has one open, for its background jobs. */
+export async function isFirstReleaseConnected(sql: Queries): Promise<boolean> {
+  const found = await sql`
+    select from pg_stat_activity where datname = current_database() and application_name = 'collatz-grid' limit 1`;
+  return found.length > 0;
 }
 
 /** The name of the unique constraint that `error` is about, if it is about one. */

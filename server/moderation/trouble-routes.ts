@@ -3,13 +3,13 @@ import { idParams } from '../../core/protocol/names.js';
 import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
 import { adminUnitReply, type Setup } from '../../core/protocol/results.js';
 import { endlessStart, invalidRatesQuery, invalidRatesReply } from '../../core/protocol/validation.js';
-import { kindOf } from '../../core/tally/kinds.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import { readUnit, setupJson } from '../campaigns/units.js';
 import type { Feature } from '../context.js';
 import { beforeId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { loadUnits } from '../units/load.js';
+import { showVotes } from '../units/show.js';
 import { publicId, type TaskKey } from '../units/task-id.js';
 import { waitOf } from '../validation/explain.js';
 import { describeTask } from '../work/describe-tasks.js';
@@ -41,7 +41,7 @@ export const troubleRoutes: Feature = (app, { sql }) => {
       const unit = found((await loadUnits(sql, sql`u.id = ${shown.id}`))[0], 'unit', params.id);
       const tasks = unit.tasks.map((task) => ({
         ...describeTask(unit, task),
-        votes: [...(task.votes ?? [])].map(([index, tally]) => ({ index, ...kindOf(unit.kind).toJson(tally) })),
+        ...showVotes(unit.kind, task.votes),
       }));
       return { ...shown, waiting: waitOf(unit), auditSegments: [...unit.auditSegments], tasks };
     },

@@ -1,15 +1,19 @@
 // Quotas as people read and write them: in numbers, and also in minis and large units.
+
 import { InputError } from '../../core/failure.js';
 import { START_LIMIT } from '../../core/numbers.js';
-import { DEFAULT_MINI_SIZE } from '../../core/protocol/campaigns.js';
+import { DEFAULT_MINI_SIZES } from '../../core/protocol/campaigns.js';
 import type { AccountQuota, Amount, Quota } from '../../core/protocol/quotas.js';
 import { SEGMENTS_PER_UNIT } from '../../core/range.js';
+import type { Kind } from '../../core/tally/kinds.js';
 import type { Queries } from '../database/connect.js';
+import { unitWeightOf } from '../units/layout.js';
 import { nextMidnight } from './usage.js';
 
 export interface QuotaBasis {
   /** For hosts with no override. */
   defaultQuota: bigint | null;
+  /** What a mini is charged. */
   miniSize: bigint;
 }
 
@@ -22,13 +26,13 @@ export interface QuotaRow {
 
 /** Campaigns may differ in their minis. The one that counts is the oldest that still cuts units, else the newest. */
 export async function readQuotaBasis(sql: Queries): Promise<QuotaBasis> {
-  const [basis] = await sql<[QuotaBasis]>`
-    select default_daily_quota as default_quota, coalesce(
-      (select mini_size from campaigns where not paused and cursor is distinct from "end" order by id limit 1),
-      (select mini_size from campaigns order by id desc limit 1),
-      ${DEFAULT_MINI_SIZE}) as mini_size
-    from settings`;
-  return basis;
+  const [{ defaultQuota, kind, miniSize }] = await sql<[{ defaultQuota: bigint | null; kind: Kind; miniSize: bigint }]>`
+    select default_daily_quota as default_quota, coalesce(kind, 'full') as kind,
+      coalesce(mini_size, ${DEFAULT_MINI_SIZES.full}) as mini_size
+    from settings left join campaigns c on c.id = coalesce(
+      (select min(id) from campaigns where not paused and cursor is distinct from "end"),
+      (select max(id) from campaigns))`;
+  return { defaultQuota, miniSize: unitWeightOf('mini', { kind, miniSize }) };
 }
 
 export function amountInNumbers(amount: Amount | null, miniSize: bigint): bigint | null {

@@ -1,4 +1,4 @@
-// Which numbers a unit holds, and how they divide into segments.
+// Which numbers a unit holds, how they divide into segments, and what those weigh.
 import type { UnitSize } from '../../core/protocol/work.js';
 import { type Range, SEGMENTS_PER_UNIT, segmentOf } from '../../core/range.js';
 import type { Kind } from '../../core/tally/kinds.js';
@@ -19,10 +19,30 @@ export const segmentSizeOf = (size: UnitSize, miniSize: bigint): bigint =>
 export const segmentsOf = ({ count, segmentSize }: UnitLayout): number[] =>
   ALL.slice(0, Number((count + segmentSize - 1n) / segmentSize));
 
-export function numbersIn(unit: UnitLayout, segments: readonly number[]): bigint {
+/** A segment's weight is what it counts for in quotas, credit and the lead. This many of its numbers weigh 1. */
+export const NUMBERS_PER_WEIGHT: Record<Kind, bigint> = { full: 1n, sieved: 16n };
+
+/** Adds up a measure of each segment's count of numbers. Only a unit's last segment can be short. */
+function sumOver(unit: UnitLayout, segments: readonly number[], measure: (numbers: bigint) => bigint): bigint {
   const short = Number(unit.count / unit.segmentSize);
-  const full = BigInt(segments.length) * unit.segmentSize;
-  return segments.includes(short) ? full - unit.segmentSize + segmentOf(unit, unit.segmentSize, short).count : full;
+  const each = measure(unit.segmentSize);
+  const all = BigInt(segments.length) * each;
+  return segments.includes(short) ? all - each + measure(segmentOf(unit, unit.segmentSize, short).count) : all;
+}
+
+export const numbersIn = (unit: UnitLayout, segments: readonly number[]): bigint =>
+  sumOver(unit, segments, (numbers) => numbers);
+
+/** Each segment's weight is rounded up. */
+export function weightOf(unit: UnitLayout, segments: readonly number[]): bigint {
+  const divisor = NUMBERS_PER_WEIGHT[unit.kind];
+  return sumOver(unit, segments, (numbers) => (numbers + divisor - 1n) / divisor);
+}
+
+/** Of a whole unit of this size. */
+export function unitWeightOf(size: UnitSize, { kind, miniSize }: { kind: Kind; miniSize: bigint }): bigint {
+  const segmentSize = segmentSizeOf(size, miniSize);
+  return weightOf({ kind, size, start: 0n, count: segmentSize * SEGMENTS, segmentSize }, ALL);
 }
 
 /** A set of segments as its bigint column holds it: bit i stands for segment i, so all 64 are -1. */

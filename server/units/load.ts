@@ -20,7 +20,7 @@ export interface TaskRow extends Omit<Task, 'segments' | 'votes'> {
 
 /** `rest` follows `where`, and sees the unit as `u`. */
 export const selectUnits = (sql: Queries, rest: Fragment): Query<UnitRow> => sql`
-  select u.id, u.campaign_id, u.start, u.count, u.size, u.state, u.quorum, 'full' as kind, ${tallyColumnList(sql)},
+  select u.id, u.campaign_id, u.start, u.count, u.size, u.state, u.quorum, c.kind, ${tallyColumnList(sql)},
     u.audit_segments, u.audit, u.pruned, u.wants, u.barred, c.mini_size, c.audit_rate
   from units u join campaigns c on c.id = u.campaign_id
   where ${rest}`;

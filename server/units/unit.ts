@@ -16,7 +16,7 @@ export interface Task extends Voter {
   segments: readonly number[];
   leasedAt: Date;
   deadline: Date;
-  /** What its host's quota was charged, less refunds. */
+  /** What its host's quota was charged, less refunds. Like `pending` and `earned`, it is a weight: see layout.ts. */
   charged: bigint;
   reportedAt: Date | null;
   reportSetupId: number | null;

@@ -62,16 +62,19 @@ const shardOf = (unit: Unit): number => Number(BigInt(unit.id) % TOTALS_SHARDS);
 
 function totalsWrites(tx: Queries, before: Unit, unit: Unit): Query[] {
   const units = Number(unit.tally !== null) - Number(before.tally !== null);
-  const steps = (unit.tally?.totalSteps ?? 0n) - (before.tally?.totalSteps ?? 0n);
+  const [now, old] = [tallyColumns(unit.tally), tallyColumns(before.tally)];
+  const steps = (now.totalSteps ?? 0n) - (old.totalSteps ?? 0n);
+  const climbers = (now.climbers ?? 0n) - (old.climbers ?? 0n);
   const audits = Number(unit.audit === 'waiting') - Number(before.audit === 'waiting');
-  if (units === 0 && steps === 0n && audits === 0) return [];
+  if (units === 0 && steps === 0n && climbers === 0n && audits === 0) return [];
   return [
     tx`
-      insert into campaign_totals as t (campaign_id, shard, units, numbers, total_steps, waiting_audits)
-      values (${unit.campaignId}, ${shardOf(unit)}, ${units}, ${BigInt(units) * unit.count}, ${steps}, ${audits})
+      insert into campaign_totals as t (campaign_id, shard, units, numbers, total_steps, climbers, waiting_audits)
+      values (${unit.campaignId}, ${shardOf(unit)}, ${units}, ${BigInt(units) * unit.count}, ${steps}, ${climbers},
+        ${audits})
       on conflict (campaign_id, shard) do update set units = t.units + excluded.units,
         numbers = t.numbers + excluded.numbers, total_steps = t.total_steps + excluded.total_steps,
-        waiting_audits = t.waiting_audits + excluded.waiting_audits`,
+        climbers = t.climbers + excluded.climbers, waiting_audits = t.waiting_audits + excluded.waiting_audits`,
   ];
 }
 

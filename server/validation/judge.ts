@@ -3,7 +3,7 @@
 import { MAX_VOTES } from '../../core/protocol/campaigns.js';
 import type { UnitState } from '../../core/protocol/results.js';
 import { type AnyTally, kindOf } from '../../core/tally/kinds.js';
-import { numbersIn, segmentsOf } from '../units/layout.js';
+import { segmentsOf, weightOf } from '../units/layout.js';
 import type { Task, TaskFault, Unit } from '../units/unit.js';
 import { sameVoter } from '../units/voters.js';
 import { hasFailed, type Need, offerOf } from './needs.js';
@@ -43,7 +43,7 @@ function judgeTask(unit: Unit, task: Task, counts: readonly VoteCount[], earners
   const settled = reported.every((segment) => counts[segment]?.tally);
   const fault = settled ? faultOf(unit, task, counts) : null;
   const paid = earners.filter((earner) => sameVoter(earner, task)).flatMap(reportedBy);
-  const worth = numbersIn(unit, paid.length > 0 ? reported.filter((segment) => !paid.includes(segment)) : reported);
+  const worth = weightOf(unit, paid.length > 0 ? reported.filter((segment) => !paid.includes(segment)) : reported);
   const pending = settled ? 0n : worth;
   const earned = settled && !fault ? worth : 0n;
   const outcome = fault ? 'invalid' : 'valid';

@@ -1,4 +1,6 @@
 // What can be said of a result alone, on arrival.
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import { segmentOf } from '../../core/range.js';
 import { kindOf } from '../../core/tally/kinds.js';
 import type { UnitLayout } from '../units/layout.js';
@@ -10,3 +12,16 @@ export const screen = (unit: UnitLayout, votes: Votes): TaskFault | undefined =>
   kindOf(unit.kind).screen(
     [...votes].map(([segment, tally]) => ({ segment, range: segmentOf(unit, unit.segmentSize, segment), tally })),
   );
+
+let lastThread: Promise<unknown> = Promise.resolve();
+
+/** `screen`, for a result that would hold up the event loop. One thread runs at a time. */
+export function screenOnThread(unit: UnitLayout, votes: Votes): Promise<TaskFault | undefined> {
+  const screening = lastThread.then(async () => {
+    const thread = new Worker(new URL('screen-thread.js', import.meta.url), { workerData: { unit, votes } });
+    const [fault] = await once(thread, 'message');
+    return fault as TaskFault | undefined;
+  });
+  lastThread = screening.catch(() => {});
+  return screening;
+}

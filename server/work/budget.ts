@@ -1,17 +1,25 @@
 // How much more a host may be given in this lease: by count, size, quota and time.
+
 import type { LeaseRequest } from '../../core/protocol/work.js';
-import { largeSizeOf } from '../units/layout.js';
+import type { Kind } from '../../core/tally/kinds.js';
+import { largeSizeOf, unitWeightOf } from '../units/layout.js';
 import { PROBATION_STRIKES } from '../validation/probation.js';
 import type { AskingHost, RunningCampaign } from './lease-state.js';
+import { speedOf } from './speeds.js';
 
 const HOUR_SECONDS = 3600;
 const DEADLINE_MARGIN = 4;
-/** How much slower the direct path is taken to be on a host that has not measured it. */
-const CHECK_SLOWDOWN = 50;
 
+/** What decides how long a task takes. */
 export interface Workload {
-  charged: bigint;
+  kind: Kind;
+  numbers: bigint;
   isCheck: boolean;
+}
+
+export interface Cost extends Workload {
+  /** Its weight, which is what the quota is charged. */
+  charged: bigint;
 }
 
 export class Budget {
@@ -35,30 +43,33 @@ export class Budget {
     for (const load of held) this.#seconds += this.secondsFor(load);
   }
 
-  private secondsFor({ charged, isCheck }: Workload): number {
-    const { numbersPerSecond, directNumbersPerSecond } = this.host;
-    const speed = isCheck ? (directNumbersPerSecond ?? numbersPerSecond / CHECK_SLOWDOWN) : numbersPerSecond;
-    return Number(charged) / speed;
+  private secondsFor({ kind, numbers, isCheck }: Workload): number {
+    return Number(numbers) / speedOf(this.host, kind, isCheck);
   }
 
   /** The most numbers that its size allows in one task. */
-  sizeIn({ miniSize }: RunningCampaign): bigint {
+  sizeIn({ kind, miniSize }: RunningCampaign): bigint {
     const large = largeSizeOf(miniSize);
-    const quick = this.secondsFor({ charged: large, isCheck: false }) <= HOUR_SECONDS;
+    const quick = this.secondsFor({ kind, numbers: large, isCheck: false }) <= HOUR_SECONDS;
     return this.#size === 'large' || (this.#size === 'auto' && quick) ? large : miniSize;
   }
 
-  private limitOn(campaign: RunningCampaign, load: Workload): Budget['limit'] {
+  private limitOn(campaign: RunningCampaign, load: Cost): Budget['limit'] {
     if (this.#seconds + this.secondsFor(load) > campaign.deadlineSeconds) return 'time';
     return this.#allowance !== null && load.charged > this.#allowance ? 'quota' : undefined;
   }
 
   /** Whether even a mini may be too much. */
   isTight = (campaign: RunningCampaign, isCheck: boolean): boolean =>
-    this.limitOn(campaign, { charged: campaign.miniSize, isCheck }) !== undefined;
+    this.limitOn(campaign, {
+      kind: campaign.kind,
+      numbers: campaign.miniSize,
+      charged: unitWeightOf('mini', campaign),
+      isCheck,
+    }) !== undefined;
 
   /** Takes the first of `choices` that fits, and else notes what the last one met. */
-  take<Choice extends Workload>(campaign: RunningCampaign, choices: Iterable<Choice>): Choice | undefined {
+  take<Choice extends Cost>(campaign: RunningCampaign, choices: Iterable<Choice>): Choice | undefined {
     let met: Budget['limit'];
     for (const choice of choices) {
       met = this.limitOn(campaign, choice);

@@ -1,6 +1,7 @@
 import type { TaskReply } from '../../core/protocol/results.js';
 import type { Queries } from '../database/connect.js';
 import { loadUnits } from '../units/load.js';
+import { showFault } from '../units/show.js';
 import { publicId } from '../units/task-id.js';
 import type { Task, Unit } from '../units/unit.js';
 import { whyOf } from '../validation/explain.js';
@@ -8,6 +9,7 @@ import { whyOf } from '../validation/explain.js';
 export const describeTask = (unit: Unit, task: Task): TaskReply => ({
   id: publicId(task),
   unitId: unit.id,
+  kind: unit.kind,
   state: task.state,
   hostId: task.hostId,
   userId: task.userId,
@@ -20,8 +22,7 @@ export const describeTask = (unit: Unit, task: Task): TaskReply => ({
   pendingNumbers: String(task.pending),
   voided: task.voided,
   why: whyOf(unit, task),
-  segment: task.fault?.segment,
-  field: task.fault?.field,
+  ...showFault(unit.kind, task),
 });
 
 /** In the order given. */

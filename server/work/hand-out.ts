@@ -1,4 +1,5 @@
 // Chooses a host's new tasks, most urgent first. It writes nothing: the result is a plan, which the lease stores.
+
 import type { UnitLayout } from '../units/layout.js';
 import type { Task, Want } from '../units/unit.js';
 import { barringMarks, failureMark, type Voter } from '../units/voters.js';
@@ -7,6 +8,7 @@ import { afterLease, type Need } from '../validation/needs.js';
 import type { Budget } from './budget.js';
 import type { AskingHost, RunningCampaign } from './lease-state.js';
 import { type Choice, choicesIn, nextUnits, uncutIn } from './sizing.js';
+import { canCount } from './speeds.js';
 import type { Supply } from './supply.js';
 
 /** When even a mini may not fit, this many more units are looked at, in case one has only a few segments to offer. */
@@ -30,6 +32,7 @@ export interface Holdings {
 
 export interface Demand {
   host: AskingHost;
+  /** By priority, and then by turn. */
   campaigns: readonly RunningCampaign[];
   /** The hand-out spends it. */
   budget: Budget;
@@ -55,31 +58,46 @@ export interface Plan {
   grants: Grant[];
   /** For each campaign from which units are cut: how many, and where its cursor then stands. */
   cuts: { campaignId: number; units: number; cursor: bigint }[];
+  /** For each campaign that was served and has equals, its new place in their line. */
+  turns: { campaignId: number; turn: number }[];
   /** Whether the host's lead kept it from new units. */
   aheadOfReplicas: boolean;
   /** Whether it is given checks of its own results, for lack of a second host. */
   checksItself: boolean;
 }
 
+/** The tasks that one campaign has for the host. Each step makes one grant, and is taken only while there is room. */
+type Grants = AsyncGenerator<void>;
+
 class Planner {
   readonly #grants: Omit<Grant, 'deadline'>[] = [];
-  readonly #cuts: Plan['cuts'] = [];
+  readonly #cuts = new Map<number, Plan['cuts'][number]>();
+  readonly #turns = new Map<number, number>();
   readonly #units = new Map<string, PlannedUnit>();
+  #lastTurn: number;
   #aheadOfReplicas = false;
 
   constructor(
     private readonly supply: Supply,
     private readonly demand: Demand,
-  ) {}
+  ) {
+    this.#lastTurn = Math.max(0, ...demand.campaigns.map((campaign) => campaign.turn));
+  }
 
   async plan(): Promise<Plan> {
-    const { campaigns, budget, now } = this.demand;
-    for (const [want, isCheck] of ORDER) await this.serve(want, isCheck);
-    for (const campaign of campaigns) await this.cut(campaign);
-    for (const [want, isCheck] of ORDER) if (this.isIdle) await this.serve(want, isCheck, 'also failed');
+    const { budget, now } = this.demand;
+    await this.byPriority((campaign) => this.allOf(campaign));
+    for (const [want, isCheck] of ORDER) {
+      if (this.isIdle) await this.byPriority((campaign) => this.serve(campaign, want, isCheck, 'also failed'));
+    }
     const checksItself = await this.checkOwnBacklog();
-    const grants = this.#grants.map((grant) => ({ ...grant, deadline: budget.deadlineIn(grant.unit.campaign, now) }));
-    return { grants, cuts: this.#cuts, aheadOfReplicas: this.#aheadOfReplicas, checksItself };
+    return {
+      grants: this.#grants.map((grant) => ({ ...grant, deadline: budget.deadlineIn(grant.unit.campaign, now) })),
+      cuts: [...this.#cuts.values()],
+      turns: [...this.#turns].map(([campaignId, turn]) => ({ campaignId, turn })),
+      aheadOfReplicas: this.#aheadOfReplicas,
+      checksItself,
+    };
   }
 
   private get isIdle(): boolean {
@@ -96,64 +114,87 @@ class Planner {
     this.#grants.push({ ...choice, unit });
   }
 
+  private withPriority(priority: number): RunningCampaign[] {
+    return this.demand.campaigns.filter((campaign) => campaign.priority === priority);
+  }
+
+  /** Campaigns of a higher priority give all that they have first. Equal ones give a task each, in turn. */
+  private async byPriority(grantsOf: (campaign: RunningCampaign) => Grants): Promise<void> {
+    const { host, campaigns, budget } = this.demand;
+    for (const priority of new Set(campaigns.map((campaign) => campaign.priority))) {
+      const equals = this.withPriority(priority);
+      const line = equals
+        .filter((campaign) => canCount(host, campaign))
+        .map((campaign) => ({ id: campaign.id, grants: grantsOf(campaign) }));
+      for (let next = line.shift(); next && budget.room > 0; next = line.shift()) {
+        if ((await next.grants.next()).done) continue;
+        line.push(next);
+        if (equals.length > 1) this.#turns.set(next.id, ++this.#lastTurn);
+      }
+    }
+  }
+
+  private async *allOf(campaign: RunningCampaign): Grants {
+    for (const [want, isCheck] of ORDER) yield* this.serve(campaign, want, isCheck);
+    yield* this.cut(campaign);
+  }
+
   /** Such a check is slow, and a replica may yet come for that segment: so it is only for a host with no other work. */
   private async checkOwnBacklog(): Promise<boolean> {
     const { host, holdings } = this.demand;
     if (holdings.busy || this.#grants.some((grant) => !grant.isCheck)) return false;
     const before = this.#grants.length;
-    await this.serve('replica', true);
-    if (this.isIdle) await this.serve('replica', true, 'also failed');
+    await this.byPriority((campaign) => this.serve(campaign, 'replica', true));
+    if (this.isIdle) await this.byPriority((campaign) => this.serve(campaign, 'replica', true, 'also failed'));
     return this.#grants.length > before && !host.suspended;
   }
 
   /** Hands out segments of units that exist. Units on which the host has failed are left out, unless `failed` says so. */
-  private async serve(want: Want, isCheck: boolean, failed?: 'also failed'): Promise<void> {
-    const { host, campaigns, budget, holdings } = this.demand;
-    if (isCheck ? !host.trusted : host.suspended) return;
+  private async *serve(campaign: RunningCampaign, want: Want, isCheck: boolean, failed?: 'also failed'): Grants {
+    const { host, budget, holdings } = this.demand;
+    if ((isCheck ? !host.trusted : host.suspended) || !campaign.offers.includes(want)) return;
     const voter = this.voter(isCheck);
     const marks = [...barringMarks(voter), ...(failed ? [] : [failureMark(host.hostId)])];
-    for (const campaign of campaigns) {
-      if (budget.room === 0 || !campaign.offers.includes(want)) continue;
-      const limit = budget.room + (budget.isTight(campaign, isCheck) ? SMALL_OFFERS : 0);
-      const search = { campaignId: campaign.id, want, marks, unitIds: holdings.lateUnitIds, limit };
-      for (const offered of await this.supply.offered(search)) {
-        if (budget.room === 0) break;
-        const unit = this.#units.get(offered.id) ?? { ...offered, campaign, needs: judge(offered).needs };
-        this.#units.set(offered.id, unit);
-        while (budget.room > 0) {
-          const choice = budget.take(campaign, choicesIn(unit, unit.needs, voter, want, budget.sizeIn(campaign)));
-          if (!choice) break;
-          this.grant(unit, choice);
-        }
+    const limit = budget.room + (budget.isTight(campaign, isCheck) ? SMALL_OFFERS : 0);
+    const search = { campaignId: campaign.id, want, marks, unitIds: holdings.lateUnitIds, limit };
+    for (const offered of await this.supply.offered(search)) {
+      const unit = this.#units.get(offered.id) ?? { ...offered, campaign, needs: judge(offered).needs };
+      this.#units.set(offered.id, unit);
+      for (;;) {
+        const choice = budget.take(campaign, choicesIn(unit, unit.needs, voter, want, budget.sizeIn(campaign)));
+        if (!choice) break;
+        yield this.grant(unit, choice);
       }
     }
   }
 
   /** Cuts new units from the campaign's cursor. */
-  private async cut(listed: RunningCampaign): Promise<void> {
+  private async *cut(listed: RunningCampaign): Grants {
     const { host, budget } = this.demand;
-    if (budget.room === 0 || host.suspended || uncutIn(listed) === 0n) return;
+    if (host.suspended || uncutIn(listed) === 0n) return;
     const size = budget.sizeIn(listed);
     const granted = this.#grants.filter((grant) => grant.unit.campaign.id === listed.id);
     const taken = granted.reduce((sum, grant) => sum + grant.charged, 0n);
-    const uncut = await this.supply.uncut(listed, taken + BigInt(budget.room) * size);
+    // No task weighs more than its numbers.
+    const wanted = taken + BigInt(budget.room) * size;
+    const uncut = await this.supply.uncut(listed, this.withPriority(listed.priority), wanted);
     if (!uncut) return;
     const { campaign } = uncut;
-    const cut = { campaignId: campaign.id, units: 0, cursor: campaign.cursor };
-    for (let leadLeft = uncut.leadLeft - taken; budget.room > 0; cut.units++) {
-      const next = nextUnits({ ...campaign, cursor: cut.cursor }, size);
+    let [cursor, leadLeft] = [campaign.cursor, uncut.leadLeft - taken];
+    for (let units = 1; ; units++) {
+      const next = nextUnits({ ...campaign, cursor }, size);
       const withinLead = next.filter((choice) => choice.charged <= leadLeft);
       if (next.length > 0 && withinLead.length === 0) this.#aheadOfReplicas = true;
       const choice = budget.take(campaign, withinLead);
-      if (!choice) break;
+      if (!choice) return;
+      cursor += choice.numbers;
+      leadLeft -= choice.charged;
+      this.#cuts.set(campaign.id, { campaignId: campaign.id, units, cursor });
       const needs = choice.segments.map(
         (segment): Need => ({ segment, want: 'replica', tasks: campaign.quorum, voters: [] }),
       );
-      this.grant({ ...choice.unit, id: null, campaign, needs, tasks: [] }, choice);
-      cut.cursor += choice.unit.count;
-      leadLeft -= choice.charged;
+      yield this.grant({ ...choice.unit, id: null, campaign, needs, tasks: [] }, choice);
     }
-    if (cut.units > 0) this.#cuts.push(cut);
   }
 }
 

@@ -1,6 +1,6 @@
 // How far a voter may run ahead of its replicas: new units stop there, and replicas of others' work never do.
 import type { Queries, Query } from '../database/connect.js';
-import { largeSizeOf } from '../units/layout.js';
+import { unitWeightOf } from '../units/layout.js';
 import type { AskingHost, RunningCampaign } from './lease-state.js';
 
 export const LEAD_LARGE_UNITS = 16;
@@ -8,7 +8,7 @@ export const LEAD_LARGE_UNITS = 16;
 const DAY_MS = 86_400_000;
 
 /**
- * How many more numbers the voter may cut from a campaign: the base lead, less what it holds and what waits for
+ * How much more the voter may cut from a campaign, by weight: the base lead, less what it holds and what waits for
  * replicas, plus what it earned in the last day.
  *
  * That last sum is the costly part, and is left out when the rest already covers `wanted`. So the result is exact
@@ -29,7 +29,7 @@ export function selectLeadLeft(
       select coalesce(sum(e.numbers), 0) from earnings e
       where ${own} and span = 'hour' and starts_at > ${new Date(now.getTime() - DAY_MS)}) end as numbers
     from (
-      select ${BigInt(LEAD_LARGE_UNITS) * largeSizeOf(campaign.miniSize)}::numeric
+      select ${BigInt(LEAD_LARGE_UNITS) * unitWeightOf('large', campaign)}::numeric
         - (select coalesce(sum(pending_numbers), 0) from balances where ${own} and campaign_id = ${campaign.id})
         - (select coalesce(sum(charged), 0) from tasks
           where ${holder} and state = 'leased' and campaign_id = ${campaign.id}) as numbers

@@ -16,6 +16,8 @@ export interface AskingHost extends HostCredential {
   setupId: number;
   numbersPerSecond: number;
   directNumbersPerSecond: number | null;
+  sievedNumbersPerSecond: number | null;
+  sievedDirectNumbersPerSecond: number | null;
   suspended: 'user' | 'host' | null;
   /** The unit whose audit caused the suspension. */
   overturnedUnitId: string | null;
@@ -37,7 +39,6 @@ export interface HeldTask extends TaskKey {
   segments: string;
   isCheck: boolean;
   deadline: Date;
-  charged: bigint;
   /** Whether a result would now count for nothing. */
   pointless: boolean;
   kind: Kind;
@@ -50,6 +51,9 @@ export interface HeldTask extends TaskKey {
 export interface RunningCampaign {
   id: number;
   kind: Kind;
+  priority: number;
+  /** Among equal priorities, the lowest is served next. */
+  turn: number;
   /** The first start that is in no unit yet. */
   cursor: bigint;
   end: bigint | null;
@@ -63,7 +67,7 @@ export interface RunningCampaign {
 export interface LeaseState {
   host: AskingHost;
   tasks: HeldTask[];
-  /** Those that are not paused, oldest first. */
+  /** Those that are not paused, in the order in which they are served. */
   campaigns: RunningCampaign[];
 }
 
@@ -80,6 +84,7 @@ export async function lockLeaseState(
     // `min(deadline)` is one step into the index of live tasks.
     tx<AskingHost[]>`
       select h.id as host_id, h.user_id, u.trusted, h.setup_id, h.numbers_per_second, h.direct_numbers_per_second,
+        h.sieved_numbers_per_second, h.sieved_direct_numbers_per_second,
         h.token_hash, h.retired, h.strikes, h.struck_at, h.seen_at, ${allowance(tx, now)} as allowance,
         case when u.suspended then 'user' when h.suspended then 'host' end as suspended,
         case when u.suspended then u.overturned_unit_id else h.overturned_unit_id end as overturned_unit_id,
@@ -90,8 +95,8 @@ export async function lockLeaseState(
     // A union, not an `or`, so that each half has its own index. `limit 1` keeps the planner from turning the look-up of
     // each task's unit into a join that reads all units.
     tx<HeldTask[]>`
-      select t.id, t.nonce, t.unit_id, t.state, t.segments, t.is_check, t.deadline, t.charged, u.size, u.start, u.count,
-        'full' as kind,
+      select t.id, t.nonce, t.unit_id, t.state, t.segments, t.is_check, t.deadline, u.size, u.start, u.count,
+        u.tally_kind as kind,
         t.voided or (u.state = 'validated' and not (t.is_check and u.audit is not distinct from 'waiting')) as pointless,
         (select mini_size from campaigns where id = t.campaign_id)
       from (
@@ -102,12 +107,12 @@ export async function lockLeaseState(
       order by t.id`,
     // `order by barred limit 1` asks whether any unit has this want, in words that only the index of offers can answer.
     tx<RunningCampaign[]>`
-      select c.id, 'full' as kind, c.cursor, c."end", c.mini_size, c.quorum, c.deadline_seconds,
+      select c.id, c.kind, c.priority, c.turn::float8, c.cursor, c."end", c.mini_size, c.quorum, c.deadline_seconds,
         array(
           select (select wants from units where campaign_id = c.id and wants = want order by barred limit 1)
           from unnest('{audit,dispute,replica}'::text[]) want
         ) as offers
-      from campaigns c where not paused order by id`,
+      from campaigns c where not paused order by priority desc, turn, id`,
   ]);
   return { host: confirmHost(caller, host), tasks, campaigns };
 }

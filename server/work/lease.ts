@@ -1,14 +1,15 @@
 import type { LeasedTask, LeaseReply, LeaseRequest } from '../../core/protocol/work.js';
 import type { HostCaller } from '../auth/access.js';
 import type { Context } from '../context.js';
-import { fromMask, segmentSizeOf, type UnitLayout } from '../units/layout.js';
+import { fromMask, numbersIn, segmentSizeOf, type UnitLayout } from '../units/layout.js';
 import { publicId } from '../units/task-id.js';
-import { Budget } from './budget.js';
+import { Budget, type Workload } from './budget.js';
 import { expireTasks } from './expiry.js';
 import { planHandOut } from './hand-out.js';
 import { type HeldTask, type LeaseState, lockLeaseState } from './lease-state.js';
 import { type QuickTransaction, quickTransaction } from './quick-transaction.js';
 import { refusalAfter, refusalBefore, SECOND_HOST_ADVICE } from './reasons.js';
+import { canCount } from './speeds.js';
 import { type StoredTask, storePlan } from './store-plan.js';
 import { supplyIn } from './supply.js';
 
@@ -17,6 +18,7 @@ const SEEN_EVERY_MS = 60_000;
 const onTheWire = (task: StoredTask, unit: UnitLayout, segments: number[]): LeasedTask => ({
   id: publicId(task),
   unitId: task.unitId,
+  kind: unit.kind,
   size: unit.size,
   start: String(unit.start),
   count: String(unit.count),
@@ -26,8 +28,14 @@ const onTheWire = (task: StoredTask, unit: UnitLayout, segments: number[]): Leas
   deadline: task.deadline.toISOString(),
 });
 
-const sentAgain = (task: HeldTask): LeasedTask =>
-  onTheWire(task, { ...task, segmentSize: segmentSizeOf(task.size, task.miniSize) }, fromMask(task.segments));
+const layoutOf = (task: HeldTask): UnitLayout => ({ ...task, segmentSize: segmentSizeOf(task.size, task.miniSize) });
+
+const sentAgain = (task: HeldTask): LeasedTask => onTheWire(task, layoutOf(task), fromMask(task.segments));
+
+const workloadOf = (task: HeldTask): Workload => ({
+  ...task,
+  numbers: numbersIn(layoutOf(task), fromMask(task.segments)),
+});
 
 /** Sets what the host says it holds against what the server knows. */
 function reconcile(tasks: readonly HeldTask[], holding: readonly string[], now: Date) {
@@ -54,9 +62,11 @@ async function answer(
 ): Promise<LeaseReply> {
   const { tx } = transaction;
   const { host, campaigns } = state;
-  const { live, missing, late, cancel } = reconcile(state.tasks, request.holding, now);
+  // Registering cancels what a host can no longer count, but a lease with its old token may have been under way.
+  const known = state.tasks.filter((task) => canCount(host, task));
+  const { live, missing, late, cancel } = reconcile(known, request.holding, now);
   const held = [...live, ...late];
-  const budget = new Budget(host, request, held);
+  const budget = new Budget(host, request, held.map(workloadOf));
   const reply = { tasks: missing.map(sentAgain), cancel, now: now.toISOString() };
   if (now.getTime() - host.seenAt.getTime() >= SEEN_EVERY_MS) {
     await tx`update hosts set seen_at = ${now} where id = ${host.hostId}`;

@@ -1,12 +1,16 @@
 // Why a lease is empty: a reason for programs, a sentence for people, and when to ask again.
+
+import { START_LIMIT } from '../../core/numbers.js';
+import type { UnitState } from '../../core/protocol/results.js';
 import type { LeaseReason } from '../../core/protocol/work.js';
+import type { Kind } from '../../core/tally/kinds.js';
 import type { Queries } from '../database/connect.js';
 import { nextMidnight } from '../quotas/usage.js';
 import { PROBATION_STRIKES, pauseSeconds } from '../validation/probation.js';
 import type { Budget } from './budget.js';
 import { LEAD_LARGE_UNITS } from './lead.js';
 import type { AskingHost, LeaseState } from './lease-state.js';
-import { uncutIn } from './sizing.js';
+import { canCount } from './speeds.js';
 
 export interface Refusal {
   reason: LeaseReason;
@@ -52,19 +56,30 @@ export function refusalBefore(host: AskingHost, budget: Budget, holdsEnough: boo
   return refusal('probation', pause || WHEN_ONE_IS_DONE, message);
 }
 
-async function lackOfWork(sql: Queries, { campaigns }: LeaseState, holds: boolean): Promise<Refusal> {
-  const [seen] = await sql<{ open: boolean; stuck: boolean; paused: boolean }[]>`
-    select bool_or(not paused and first.state is not null) as open, bool_or(first.state = 'stuck') as stuck,
-      bool_or(paused) as paused
-    from campaigns c left join lateral (
-      select state from units where campaign_id = c.id and state <> 'validated' order by start limit 1
-    ) first on true`;
-  if (seen?.open || campaigns.some((campaign) => uncutIn(campaign) > 0n)) {
+const UPGRADE_ADVICE = 'A sieved campaign has work that this worker cannot count: upgrade collatz-grid to take part.';
+
+async function lackOfWork(sql: Queries, { host, campaigns }: LeaseState, holds: boolean): Promise<Refusal> {
+  const all = await sql<{ kind: Kind; paused: boolean; uncut: boolean; frontierState: UnitState | null }[]>`
+    select kind, paused, cursor < coalesce("end", ${START_LIMIT}) as uncut,
+      (select state from units where campaign_id = c.id and state <> 'validated' order by start limit 1) as frontier_state
+    from campaigns c`;
+  const unfinished = all.filter(({ paused, uncut, frontierState }) => !paused && (uncut || frontierState !== null));
+  const outdated = unfinished.some((campaign) => !canCount(host, campaign));
+  if (unfinished.some((campaign) => canCount(host, campaign))) {
     const what = holds ? 'is held by this host, or waits for others' : 'waits for other hosts';
-    const stuck = seen?.stuck ? ' A unit is stuck, and waits for the admin.' : '';
-    return refusal('waiting-for-others', SOON, `All that is left ${what}: one voter cannot confirm itself.${stuck}`);
+    const sentences = [
+      `All that is left ${what}: one voter cannot confirm itself.`,
+      ...(all.some(({ frontierState }) => frontierState === 'stuck')
+        ? ['A unit is stuck, and waits for the admin.']
+        : []),
+      ...(outdated ? [UPGRADE_ADVICE] : []),
+    ];
+    return refusal('waiting-for-others', SOON, sentences.join(' '));
   }
-  if (seen?.paused) return refusal('no-campaign', 2 * SOON, 'No campaign is running: the admin has paused the work.');
+  if (outdated) return refusal('upgrade', WHEN_ONE_IS_DONE, UPGRADE_ADVICE);
+  if (all.some(({ paused }) => paused)) {
+    return refusal('no-campaign', 2 * SOON, 'No campaign is running: the admin has paused the work.');
+  }
   const state = campaigns.length > 0 ? 'Every campaign is done' : 'This server has no campaign yet';
   return refusal('no-campaign', 2 * SOON, `${state}. Its admin can create one with POST /v1/admin/campaigns.`);
 }
@@ -92,7 +107,8 @@ export async function refusalAfter(
     return refusal('holding-enough', WHEN_ONE_IS_DONE, 'This host holds all that it can finish before the deadline.');
   }
   if (search.limit === 'time') {
-    const message = `At ${host.numbersPerSecond.toPrecision(3)} numbers a second, this host cannot finish a task before its deadline. The admin can raise deadlineSeconds.`;
+    const sieved = host.sievedNumbersPerSecond ? ` (${host.sievedNumbersPerSecond.toPrecision(3)} sieved)` : '';
+    const message = `At ${host.numbersPerSecond.toPrecision(3)} numbers a second${sieved}, this host cannot finish a task before its deadline. The admin can raise deadlineSeconds.`;
     return refusal('too-slow', AFTER_THE_ADMIN, message);
   }
   return lackOfWork(sql, state, search.holds);

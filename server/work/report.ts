@@ -8,6 +8,8 @@ import { assemble, selectTasks, selectUnits } from '../units/load.js';
 import { parseTaskId } from '../units/task-id.js';
 import { type Task, type Unit, withTasks } from '../units/unit.js';
 import { prepareVerdicts } from '../validation/apply.js';
+import { screen } from '../validation/screen.js';
+import { screenAhead } from './large-results.js';
 import { quickTransaction } from './quick-transaction.js';
 import { digestOf, requireOwnSegments, votesOf, withResult } from './result.js';
 import { isShutOut } from './shut-out.js';
@@ -21,7 +23,7 @@ interface Reporter extends HostCredential {
 /** Takes a host's result, in one transaction, and gives the task's state. A repeat changes nothing. */
 export async function report(context: Context, host: HostCaller, taskId: string, result: Result): Promise<TaskState> {
   const { id, nonce } = found(parseTaskId(taskId), 'task', taskId);
-  const votes = votesOf(result);
+  const screened = await screenAhead(context.sql, host, { id, nonce }, result);
   return quickTransaction(context.sql, async ({ tx, begin, commit }) => {
     const unitId = tx`(select unit_id from tasks where id = ${id} and nonce = ${nonce} and host_id = ${host.id})`;
     // The unit is locked first, and its tasks are read in the next statement: units/load.ts says why.
@@ -38,6 +40,7 @@ export async function report(context: Context, host: HostCaller, taskId: string,
     if (!unit) throw new HttpError(404, `This host has no task ${quoted(taskId)}.`);
     const ownIn = ({ tasks }: Unit): Task => tasks.find((task) => task.id === id) as Task;
     const task = ownIn(unit);
+    const votes = votesOf(unit.kind, result);
     const digest = digestOf(unit.kind, votes);
     if (task.digest === digest) return task.state;
     if (task.digest !== null) {
@@ -45,7 +48,8 @@ export async function report(context: Context, host: HostCaller, taskId: string,
     }
     requireOwnSegments(unit, task, result);
     const stamped = { ...task, teamId, reportSetupId, digest, reportedAt: context.now() };
-    const reported = withResult(unit, stamped, votes, result.error, shutOut);
+    const fault = screened ? screened.fault : screen(unit, votes);
+    const reported = withResult(unit, stamped, { votes, error: result.error, fault, shutOut });
     const { ruled, writes } = prepareVerdicts(tx, context, [unit], () =>
       withTasks(unit, (other) => (other === task ? reported : other)),
     );

@@ -3,18 +3,35 @@ import { hash } from 'node:crypto';
 import { InputError } from '../../core/failure.js';
 import type { Result } from '../../core/protocol/work.js';
 import { contains, segmentOf } from '../../core/range.js';
-import { type Kind, kindOf } from '../../core/tally/kinds.js';
+import { type AnyTally, type Kind, kindOf, type Tallies } from '../../core/tally/kinds.js';
 import { cancelled } from '../units/cancel.js';
-import { numbersIn } from '../units/layout.js';
-import type { Task, Unit } from '../units/unit.js';
+import { type UnitLayout, weightOf } from '../units/layout.js';
+import type { Task, TaskFault, Unit } from '../units/unit.js';
 import type { Votes } from '../units/votes.js';
 import { judge } from '../validation/judge.js';
-import { screen } from '../validation/screen.js';
+
+type Reported = Result['segments'][number];
+
+/** The segment's tally, if it has the fields of this kind. */
+const TALLY_IN: { [K in Kind]: (segment: Reported) => Tallies[K] | undefined } = {
+  full: ({ maxSteps, maxStart, totalSteps, climbers }) =>
+    maxStart === null || climbers !== undefined ? undefined : { maxSteps, maxStart, totalSteps },
+  sieved: ({ climbers, finds, maxSteps, maxStart, totalSteps }) =>
+    climbers === undefined || finds === undefined ? undefined : { climbers, maxSteps, maxStart, totalSteps, finds },
+};
 
 /** In the order of the segments. */
-export function votesOf({ segments }: Result): Votes {
-  const votes = new Map(segments.toSorted((a, b) => a.index - b.index).map((tally) => [tally.index, tally]));
-  if (votes.size < segments.length) throw new InputError('segments: An index appears twice.');
+export function votesOf(kind: Kind, { segments }: Result): Votes {
+  const votes = new Map<number, AnyTally>();
+  for (const segment of segments.toSorted((a, b) => a.index - b.index)) {
+    const tally = TALLY_IN[kind](segment);
+    if (!tally) {
+      const fields = kindOf(kind).fields.join(', ');
+      throw new InputError(`segments: This is a ${kind} task, so each segment must give exactly these: ${fields}.`);
+    }
+    if (votes.has(segment.index)) throw new InputError('segments: An index appears twice.');
+    votes.set(segment.index, tally);
+  }
   return votes;
 }
 
@@ -25,7 +42,7 @@ export function digestOf(kind: Kind, votes: Votes): string {
   return String(hash('sha256', text, 'buffer').readBigInt64BE());
 }
 
-export function requireOwnSegments(unit: Unit, task: Task, { segments, error }: Result): void {
+export function requireOwnSegments(unit: UnitLayout, task: Pick<Task, 'segments'>, { segments, error }: Result): void {
   const foreign = segments.find(({ index }) => !task.segments.includes(index));
   if (foreign) throw new InputError(`segments: Segment ${foreign.index} is not part of this task.`);
   const start = error?.start;
@@ -42,19 +59,26 @@ function onOpenSegments(unit: Unit, task: Task, votes: Votes): Votes {
   return new Map([...votes].filter(([segment]) => !counts[segment]?.tally || audits(segment)));
 }
 
+export interface Arrival {
+  votes: Votes;
+  error: Result['error'];
+  /** What screening found. */
+  fault: TaskFault | undefined;
+  shutOut: boolean;
+}
+
 /** `task` already bears the time and the digest of the report. */
-export function withResult(unit: Unit, task: Task, votes: Votes, error: Result['error'], shutOut: boolean): Task {
+export function withResult(unit: Unit, task: Task, { votes, error, fault, shutOut }: Arrival): Task {
   if (task.voided || task.state === 'cancelled' || shutOut) return cancelled(task);
   const failure = error && {
     errorMessage: error.message.replace(/[\p{Cc}\p{Cs}]+/gu, ' ').trim(),
     errorStart: error.start ?? null,
   };
-  const fault = screen(unit, votes);
   if (fault) return { ...task, ...failure, state: 'invalid', fault };
   const late = task.state === 'expired' || task.deadline < (task.reportedAt as Date);
   const counted = late ? onOpenSegments(unit, task, votes) : votes;
   // Only what is handed back in time is refunded.
-  const charged = late || failure ? task.charged : numbersIn(unit, [...votes.keys()]);
+  const charged = late || failure ? task.charged : weightOf(unit, [...votes.keys()]);
   if (counted.size === 0) {
     return { ...task, ...failure, charged, state: failure ? 'error' : late ? 'expired' : 'cancelled' };
   }

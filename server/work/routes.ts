@@ -1,8 +1,15 @@
 import { Counter } from 'prom-client';
 import { idParams } from '../../core/protocol/names.js';
-import { leaseReply, leaseRequest, resultReply, resultRequest } from '../../core/protocol/work.js';
+import {
+  leaseReply,
+  leaseRequest,
+  MAX_SIEVED_RESULT_BYTES,
+  resultReply,
+  resultRequest,
+} from '../../core/protocol/work.js';
 import { hostOf } from '../auth/access.js';
 import type { Feature } from '../context.js';
+import { refuseLargeBody, refuseLongLists } from './large-results.js';
 import { lease } from './lease.js';
 import { report } from './report.js';
 
@@ -48,6 +55,9 @@ export const workRoutes: Feature = (app, context) => {
     '/v1/tasks/:id/result',
     {
       ...hot,
+      bodyLimit: MAX_SIEVED_RESULT_BYTES,
+      preParsing: (request) => refuseLargeBody(context.sql, request),
+      preValidation: async (request) => refuseLongLists(request.body),
       schema: {
         tags,
         summary: 'Report a task, and hand back the segments left out',

@@ -1,17 +1,25 @@
 // The tasks that could be made of a unit, or of a campaign's next numbers, largest first.
 import { lesser, START_LIMIT } from '../../core/numbers.js';
 import type { UnitSize } from '../../core/protocol/work.js';
-import { numbersIn, segmentSizeOf, segmentsOf, type UnitLayout } from '../units/layout.js';
+import { numbersIn, segmentSizeOf, segmentsOf, type UnitLayout, weightOf } from '../units/layout.js';
 import type { Want } from '../units/unit.js';
 import type { Voter } from '../units/voters.js';
 import { byUrgency, isOpenTo, type Need } from '../validation/needs.js';
-import type { Workload } from './budget.js';
+import type { Cost } from './budget.js';
 import type { RunningCampaign } from './lease-state.js';
 
 /** A task that could be given. */
-export interface Choice extends Workload {
+export interface Choice extends Cost {
   segments: number[];
 }
+
+const choiceOf = (unit: UnitLayout, segments: number[], isCheck: boolean): Choice => ({
+  kind: unit.kind,
+  segments,
+  numbers: numbersIn(unit, segments),
+  charged: weightOf(unit, segments),
+  isCheck,
+});
 
 /**
  * The open segments of a mini are given together or not at all. Those of a large unit are each a mini's worth, and
@@ -30,7 +38,11 @@ export function* choicesIn(
   const fewest = unit.size === 'large' ? 1 : Math.max(1, most);
   for (let count = most; count >= fewest; count--) {
     const segments = open.slice(0, count).map((need) => need.segment);
-    yield { segments: segments.sort((a, b) => a - b), charged: numbersIn(unit, segments), isCheck };
+    yield choiceOf(
+      unit,
+      segments.sort((a, b) => a - b),
+      isCheck,
+    );
   }
 }
 
@@ -43,7 +55,7 @@ export function nextUnits(campaign: RunningCampaign, mostNumbers: bigint): (Choi
   const left = uncutIn(campaign);
   const cut = (size: UnitSize, count: bigint): Choice & { unit: UnitLayout } => {
     const unit = { kind, size, start, count: lesser(count, left), segmentSize: segmentSizeOf(size, miniSize) };
-    return { unit, segments: segmentsOf(unit), charged: unit.count, isCheck: false };
+    return { unit, ...choiceOf(unit, segmentsOf(unit), false) };
   };
   if (left === 0n) return [];
   const mini = cut('mini', miniSize - (start % miniSize));

@@ -14,8 +14,8 @@ function storeUnit(tx: Queries, { id, campaign, size, start, count, needs, tasks
   const { wants, barred } = offerOf(needs, tasks);
   if (id !== null) return tx`update units set wants = ${wants}, barred = ${barred} where id = ${id}`;
   return tx`
-    insert into units (campaign_id, size, start, count, quorum, state, wants, barred)
-    values (${campaign.id}, ${size}, ${start}, ${count}, ${campaign.quorum}, 'open', ${wants}, ${barred})`;
+    insert into units (campaign_id, tally_kind, size, start, count, quorum, state, wants, barred)
+    values (${campaign.id}, ${campaign.kind}, ${size}, ${start}, ${count}, ${campaign.quorum}, 'open', ${wants}, ${barred})`;
 }
 
 function storeTask(tx: Queries, host: AskingHost, grant: Grant, now: Date): Query<StoredTask> {
@@ -30,11 +30,16 @@ function storeTask(tx: Queries, host: AskingHost, grant: Grant, now: Date): Quer
     returning id, nonce, unit_id, is_check, deadline`;
 }
 
+/** A turn is not worth a wait, which could also deadlock: whoever holds the row is serving these campaigns anyway. */
+const storeTurn = (tx: Queries, { campaignId, turn }: Plan['turns'][number]): Query => tx`
+  update campaigns set turn = ${turn}
+  where id = (select id from campaigns where id = ${campaignId} for no key update skip locked)`;
+
 /** Gives each grant with the task that it became. */
 export async function storePlan(
   { tx, commit }: QuickTransaction,
   host: AskingHost,
-  { grants, cuts }: Plan,
+  { grants, cuts, turns }: Plan,
   now: Date,
 ): Promise<(Grant & { task: StoredTask })[]> {
   if (grants.length === 0) return [];
@@ -45,6 +50,7 @@ export async function storePlan(
       ({ campaignId, cursor, units }) =>
         tx`update campaigns set cursor = ${cursor}, units = units + ${units} where id = ${campaignId}`,
     ),
+    ...turns.map((turn) => storeTurn(tx, turn)),
     ...[...new Set(grants.map((grant) => grant.unit))].map((unit) => storeUnit(tx, unit)),
     ...grants.map((grant) => storeTask(tx, host, grant, now)),
   ]);

@@ -8,22 +8,29 @@ import { lockOffered, type OfferSearch } from './offers.js';
 export interface Supply {
   /** The lowest units that fit the search. */
   offered(search: OfferSearch): Promise<Unit[]>;
-  /** The campaign as it is now, and how much of it the host's lead lets it cut. Undefined if it no longer runs. */
+  /**
+   * The campaign as it is now, and the weight that the host's lead lets it cut. Undefined if it no longer runs.
+   * `equals` are all the campaigns of its priority, itself included.
+   */
   uncut(
     campaign: RunningCampaign,
+    equals: readonly RunningCampaign[],
     wanted: bigint,
   ): Promise<{ campaign: RunningCampaign; leadLeft: bigint } | undefined>;
 }
 
 export const supplyIn = (tx: Queries, host: AskingHost, now: Date): Supply => ({
   offered: (search) => lockOffered(tx, search),
-  async uncut(campaign, wanted) {
-    // Every lease that cuts a unit waits for the campaign's row, so it is locked last, and only when it is needed.
-    const [[lead], [locked]] = await tx.batch([
+  async uncut(campaign, equals, wanted) {
+    // Every lease that cuts a unit waits for the campaign's row, so it is locked only when it is needed. Equals are
+    // served in an order that differs from lease to lease, so they are locked together, by id, to rule out a deadlock.
+    const [[lead], rows] = await tx.batch([
       selectLeadLeft(tx, host, campaign, wanted, now),
       tx<Partial<RunningCampaign>[]>`
-        select cursor, "end", quorum from campaigns where id = ${campaign.id} and not paused for no key update`,
+        select id, cursor, "end", quorum from campaigns
+        where id = any(${equals.map(({ id }) => id)}::int[]) and not paused order by id for no key update`,
     ]);
+    const locked = rows.find(({ id }) => id === campaign.id);
     return lead && locked && { campaign: { ...campaign, ...locked }, leadLeft: lead.numbers };
   },
 });

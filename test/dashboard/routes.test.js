@@ -49,9 +49,10 @@ t.test('speed counts each validated number once, in whole intervals, and keeps o
   await validate();
   t.match(await last('10m', 1), [{ numbers: /^0$/ }], 'the running interval is left out');
   grid.clock.advance(20);
+  const noSieved = { sievedNumbers: '0', sievedNumbersPerSecond: 0 };
   t.same(await last('10m', 2), [
-    { start: '2030-01-10T12:00:00.000Z', numbers: String(2 * MINI), numbersPerSecond: (2 * MINI) / 10 },
-    { start: '2030-01-10T12:00:10.000Z', numbers: '0', numbersPerSecond: 0 },
+    { start: '2030-01-10T12:00:00.000Z', numbers: String(2 * MINI), numbersPerSecond: (2 * MINI) / 10, ...noSieved },
+    { start: '2030-01-10T12:00:10.000Z', numbers: '0', numbersPerSecond: 0, ...noSieved },
   ]);
 
   await grid.redo({ unitId: '1' });
@@ -83,6 +84,7 @@ t.test('a host is active while it calls, unless it is suspended', async (t) => {
         user: { id: slow.user.id, name: 'user 1' },
         deviceName: 'Card 1',
         numbersPerSecond: 1e12,
+        sievedNumbersPerSecond: null,
       },
     ],
   });
@@ -109,6 +111,8 @@ t.test("a device's speed is timed by the server, whatever its host claims or hol
     name,
     hosts: 1,
     numbersPerSecond,
+    fullNumbersPerSecond: numbersPerSecond,
+    sievedNumbersPerSecond: null,
     valid,
     invalid,
     invalidRate,

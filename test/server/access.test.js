@@ -20,12 +20,14 @@ async function newFixture() {
   await server.admin('PATCH', `/v1/admin/users/${users[2].id}`, { suspended: true });
   const [task] = (await server.lease(hosts[0])).body.tasks;
   const create = async (path, token, body) => (await server.ok('POST', `/v1/${path}`, token, body)).id;
+  const unused = { name: newName(), kind: 'sieved', start: 1 };
+  await server.admin('POST', '/v1/admin/campaigns', unused);
   const ids = {
     users: users[0].id,
     hosts: hosts[0].id,
     tasks: task.id,
     units: task.unitId,
-    campaigns: 'small',
+    campaigns: unused.name,
     teams: await create('teams', users[0].key, { name: newName() }),
     invites: await create('admin/invites', ADMIN, {}),
     blocks: await create('admin/blocks', ADMIN, { appVersion: newName() }),

@@ -107,7 +107,9 @@ t.test('campaigns are created, changed, paused and extended', async (t) => {
     auditRate: 0.25,
   });
   t.equal((await json('campaigns extend a/b? 1,000')).end, '2001000');
-  t.has(await json('campaigns change a/b? --end none --deadline-seconds 7200'), { end: null, deadlineSeconds: 7200 });
+  const changed = await run(...'campaigns change a/b? --end none --deadline-seconds 7200 --json'.split(' '));
+  t.has(JSON.parse(changed.stdout), { end: null, deadlineSeconds: 7200 });
+  t.match(changed.stderr, /overlaps that of "main"/);
   t.match(await admin('campaigns pause a/b?'), /^state: +paused$/m);
   t.match(await admin('campaigns list'), /^main +running[\s\S]*^a\/b\? +paused/m);
   t.match(await admin('campaigns show main'), /^waiting: +\w.*\.$/m);
@@ -156,6 +158,24 @@ t.test('sign-up, invites, teams and competitions are managed, and the log shows 
   t.equal((await json('competitions change cup --all-teams')).teams, null);
   await admin('competitions delete cup');
   t.match(await admin('log --limit 1'), /2030-01-10 12:00 UTC +competition.delete +competition 1 +name="Cup"/);
+});
+
+t.test('a sieved campaign is created by init or by name, warns of an overlap, and can be deleted', async (t) => {
+  const init = await admin('init --sieved');
+  t.match(init, /Created the sieved campaign "records" from 1,[\s\S]*record tables[\s\S]*init --sieved --quorum 1/);
+  t.has(await json('init --sieved --priority -1'), {
+    campaign: { name: 'records', kind: 'sieved', miniSize: String(2 ** 46), priority: -1, waitsFor: 'main' },
+    campaignCreated: false,
+  });
+  t.match(await admin('campaigns list'), /^records +running .* sieved +-1, waits for "main"$/m);
+  t.match(await run('init', '--sieved', '--campaign', 'main'), { status: 1, stderr: /another start, kind/ });
+  t.match(await run('campaigns', 'create', 'high', '--sieved', '--start', '2^60'), {
+    status: 0,
+    stdout: /proves only convergence/,
+    stderr: /^Warning: Its range overlaps that of "records"/,
+  });
+  t.match(await run('campaigns', 'create', 'startless'), { status: 2, stderr: /needs --start/ });
+  t.equal(await admin('campaigns delete high'), 'Deleted the campaign "high".\n');
 });
 
 t.test('the commands above called every admin route', async (t) => {

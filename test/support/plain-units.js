@@ -74,6 +74,8 @@ export const askingHost = (fields, name = '1') => ({
 export const runningCampaign = (fields) => ({
   id: 1,
   kind: 'full',
+  priority: 0,
+  turn: 0,
   cursor: 2n ** 20n,
   end: null,
   miniSize: 1024n,

@@ -2,7 +2,10 @@ import t from 'tap';
 import { Budget } from '../../dist/server/work/budget.js';
 import { askingHost, NOW, runningCampaign } from '../support/plain-units.js';
 
-const minis = (count, isCheck = false) => ({ charged: BigInt(count * 1024), isCheck });
+const minis = (count, isCheck = false) => {
+  const numbers = BigInt(count * 1024);
+  return { kind: 'full', numbers, charged: numbers, isCheck };
+};
 
 t.test('the room and the size follow the request, the speed and probation', async (t) => {
   // The host, the request, the tasks that it holds, and then its room and the minis in its largest task.

@@ -1,0 +1,32 @@
+// The record tables of a sieved campaign from 1.
+import { z } from 'zod';
+import { bigOutput } from '../number-schemas.js';
+import { RECORD_KINDS } from '../records/table.js';
+import { named } from './names.js';
+import { id, time } from './values.js';
+
+const recordKind = z.enum(RECORD_KINDS);
+
+export const recordsQuery = z.object({ kind: recordKind.default('delay') });
+
+export const shownRecord = z.object({
+  start: bigOutput,
+  steps: z.int(),
+  peak: bigOutput,
+  unitId: id.describe('The unit whose range holds the start.'),
+  validatedAt: time.describe('When that unit was validated.'),
+  computedBy: z.array(named).describe('The users who have a valid result for that unit, in the order of reporting.'),
+});
+
+export const recordsReply = z.object({
+  kind: recordKind,
+  provedBelow: bigOutput.describe('The rows are all the records below this. It never passes the frontier.'),
+  frontier: bigOutput,
+  state: z
+    .enum(['current', 'working', 'stopped'])
+    .describe('Whether the table has reached the frontier, is on its way there, or cannot be proved further.'),
+  rows: z.array(shownRecord).describe('Class records ascend by steps, and the others by start.'),
+});
+
+export type ShownRecord = z.infer<typeof shownRecord>;
+export type Records = z.infer<typeof recordsReply>;
