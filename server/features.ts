@@ -20,6 +20,7 @@ import { continueRedos } from './moderation/redo.js';
 import { redoRoutes } from './moderation/redo-routes.js';
 import { troubleRoutes } from './moderation/trouble-routes.js';
 import { operationRoutes } from './operations/routes.js';
+import { projectRoutes } from './project/routes.js';
 import { pruneUnits } from './retention/prune.js';
 import { retentionRoutes } from './retention/routes.js';
 import { competitionRoutes } from './teams/competition-routes.js';
@@ -36,6 +37,7 @@ export const FEATURES: Feature[] = [
   taskRoutes,
   campaignRoutes,
   overviewRoutes,
+  projectRoutes,
   ownAccountRoutes,
   ownTeamRoutes,
   signUpRoutes,

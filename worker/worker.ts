@@ -44,6 +44,7 @@ export class Worker {
   private readonly devices: { label: string; log: Log; running: RunningDevice }[] = [];
   private readonly stopping = new AbortController();
   private credit: WorkerStatus['credit'];
+  private readonly notices = new Set<string>();
 
   constructor(private readonly options: WorkerOptions) {}
 
@@ -109,12 +110,17 @@ export class Worker {
       const deviceId = deviceIdOf(device, allDevices, directoryId);
       const folder = new HostFolder(directory.hostFolder(account.server, deviceId), log);
       unused.delete(folder.path);
-      await running.addHost({ account, folder, plan: { ...plan, deviceId } });
+      await running.addHost({ account, folder, plan: { ...plan, deviceId }, onNotice: (text) => this.showOnce(text) });
       this.devices.push({ label, log, running });
     }
     // A change of device throws no work away: the best one finishes what the others left, in their name.
     const [best] = this.devices;
     for (const path of unused) await best?.running.addHost({ account, folder: new HostFolder(path, best.log) });
+  }
+
+  private showOnce(notice: string): void {
+    if (!this.notices.has(notice)) this.options.log.info({}, `Notice from the project: ${printable(notice)}`);
+    this.notices.add(notice);
   }
 
   private look(): void {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Block, blockReply } from '../../core/protocol/validation.js';
 import { listCommand, type Session } from '../session.js';
 import { type Columns, fields } from '../terminal/table.js';
+import { previewOption, printPreview } from './preview.js';
 
 const BLOCK: Columns<Block> = {
   id: (block) => block.id,
@@ -11,10 +12,13 @@ const BLOCK: Columns<Block> = {
   device: (block) => block.device.name ?? 'any',
   driver: (block) => block.device.driver ?? 'any',
   hosts: (block) => block.hosts,
+  exact: (block) => block.exact,
   reason: (block) => block.reason,
 };
 
-type Options = Partial<Record<'appVersion' | 'vendor' | 'device' | 'driver' | 'reason', string>>;
+type Options = Partial<
+  Record<'appVersion' | 'vendor' | 'device' | 'driver' | 'reason', string> & Record<'exact' | 'preview', boolean>
+>;
 
 export function defineBlocks(admin: Command, session: Session): void {
   const blocks = admin
@@ -27,13 +31,16 @@ export function defineBlocks(admin: Command, session: Session): void {
   blocks
     .command('create')
     .description('block the hosts that match all that is given. Their results stay: see "redo"')
-    .option('--app-version <version>', 'exactly this version')
+    .option('--app-version <version>', 'one version, or a range such as "<1.1.0" or "1.0.x"')
     .option('--vendor <pattern>', 'text within the vendor, in any case; * is any run of characters')
     .option('--device <pattern>', "likewise, within the device's name")
     .option('--driver <pattern>', "likewise, within the driver's version")
+    .option('--exact', 'match the whole vendor, name and driver, so that "RTX 4070" spares "RTX 4070 Ti"')
     .option('--reason <text>', 'what the blocked hosts are told')
-    .action(async ({ appVersion, vendor, device, driver, reason }: Options) => {
-      const body = { appVersion, device: { vendor, name: device, driver }, reason };
+    .addOption(previewOption())
+    .action(async ({ appVersion, vendor, device, driver, exact, reason, preview }: Options) => {
+      const body = { appVersion, device: { vendor, name: device, driver }, exact, reason };
+      if (preview) return printPreview(session, '/v1/admin/blocks', body);
       session.print(await session.call('POST', '/v1/admin/blocks', blockReply, { body }), (block) =>
         fields(block, BLOCK),
       );

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type Redo, redoReply } from '../../core/protocol/validation.js';
 import { listCommand, type Session } from '../session.js';
 import { type Columns, fields, minute } from '../terminal/table.js';
+import { previewOption, printPreview } from './preview.js';
 
 const SUBJECTS = {
   user: "all of a user's results",
@@ -29,8 +30,10 @@ export function defineRedo(admin: Command, session: Session): void {
     redo
       .command(`${kind} <${hasName ? kind : 'id'}>`)
       .description(SUBJECTS[kind])
-      .action(async (typed: string) => {
+      .addOption(previewOption())
+      .action(async (typed: string, { preview }: { preview?: boolean }) => {
         const body = { [`${kind}Id`]: hasName ? await session.idOf(kind, typed) : typed };
+        if (preview) return printPreview(session, '/v1/admin/redos', body);
         session.print(await session.call('POST', '/v1/admin/redos', redoReply, { body }), (row) => fields(row, REDO));
       });
   }

@@ -7,6 +7,7 @@ import { defineBlocks } from '../admin/blocks.js';
 import { defineCampaigns } from '../admin/campaigns.js';
 import { defineInit } from '../admin/init.js';
 import { defineLog } from '../admin/log.js';
+import { defineProject } from '../admin/project.js';
 import { defineQuotas } from '../admin/quotas.js';
 import { defineRedo } from '../admin/redo.js';
 import { defineFaults, defineRetention, defineUnits } from '../admin/results.js';
@@ -18,6 +19,7 @@ import { openSession } from '../session.js';
 
 const SUBJECTS = [
   defineInit,
+  defineProject,
   defineCampaigns,
   defineUsers,
   defineHosts,

@@ -1,6 +1,7 @@
 // How the admin finds bad results, and gets rid of them.
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
+import { named } from './names.js';
 import { setup } from './results.js';
 import { id, line, time } from './values.js';
 
@@ -8,12 +9,13 @@ const pattern = line(200).trim().min(1);
 
 export const blockRequest = z
   .strictObject({
-    appVersion: line(50).trim().min(1).optional().describe('Matches exactly.'),
+    appVersion: line(50).trim().min(1).optional().describe('One version, or a range such as "<1.1.0" or "1.0.x".'),
     device: z
       .strictObject({ vendor: pattern, name: pattern, driver: pattern })
       .partial()
       .optional()
       .describe("Each part matches as text within the device's, in any case. * is any run of characters."),
+    exact: z.boolean().optional().describe("Each part must be the device's whole text, in any case, and * is itself."),
     reason: line(200).optional().describe('Shown to the hosts that it blocks.'),
   })
   .refine(
@@ -28,6 +30,7 @@ export const blockReply = z.object({
   id,
   appVersion: part,
   device: z.object({ vendor: part, name: part, driver: part }),
+  exact: z.boolean().optional(),
   reason: part,
   hosts: z.int().describe('The hosts that it matches now.'),
   createdAt: time,
@@ -49,6 +52,26 @@ export const redoReply = z.object({
   voidedTasks: z.int(),
   createdAt: time,
   finishedAt: time.nullable(),
+});
+
+export const PREVIEW_ROWS = 100;
+
+const loss = {
+  tasks: z.int().describe('The tasks that a redo would void.'),
+  validNumbers: bigOutput,
+  pendingNumbers: bigOutput,
+  credit: z.number().describe('What a redo would take back.'),
+  pendingCredit: z.number(),
+};
+
+export const previewReply = z.object({
+  hosts: z.int().describe('Those that match now, and those with a task that matches.'),
+  users: z.int(),
+  ...loss,
+  devices: z.array(setup.extend({ hosts: z.int(), ...loss })).describe(`The ${PREVIEW_ROWS} with the most credit.`),
+  topHosts: z
+    .array(named.extend({ user: named, deviceName: z.string(), ...loss }))
+    .describe(`The ${PREVIEW_ROWS} with the most credit.`),
 });
 
 export const endlessStart = z.object({
@@ -86,5 +109,7 @@ export const retention = z
   .meta({ examples: [{ days: 30 }] });
 
 export type Block = z.infer<typeof blockReply>;
+export type BlockRequest = z.infer<typeof blockRequest>;
+export type Preview = z.infer<typeof previewReply>;
 export type RedoRequest = z.infer<typeof redoRequest>;
 export type Redo = z.infer<typeof redoReply>;

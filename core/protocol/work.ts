@@ -74,6 +74,7 @@ export const leaseReply = z.object({
   reason: leaseReason.optional(),
   message: z.string().optional(),
   retryAfterSeconds: z.number().optional(),
+  notice: z.string().optional().meta({ description: "The project's notice, while it has one. Show it once." }),
   now: time.meta({ description: "The server's time, so that a host can keep deadlines with a wrong clock." }),
 });
 

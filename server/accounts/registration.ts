@@ -3,8 +3,8 @@ import { type HostRequest, hostReply, hostRequest } from '../../core/protocol/wo
 import { FOR_USER, userOf } from '../auth/access.js';
 import { createLimiter } from '../auth/rate-limit.js';
 import { hashOf, newToken } from '../auth/tokens.js';
+import { askTheAdmin } from '../contact.js';
 import type { Context, Feature } from '../context.js';
-import { HttpError } from '../errors.js';
 import { cancelTasks } from '../validation/cancel-tasks.js';
 
 /** A known device keeps its id, and with it its credit, quota and standing. Its old token stops working. */
@@ -67,7 +67,10 @@ export const registrationRoutes: Feature = (app, context) => {
         select trusted, exists (select from hosts where user_id = u.id and device_id = ${request.body.deviceId}) as known
         from users u where id = ${user.id}`;
       if (!known && user.suspended) {
-        throw new HttpError(403, "This account is suspended, and can add no host. Ask the server's admin why.");
+        throw await askTheAdmin(
+          context.sql,
+          "This account is suspended, and can add no host. Ask the server's admin why.",
+        );
       }
       if (!known && !trusted) await newHosts.count(request);
       return reply.code(201).send(await registerHost(context, user.id, request.body));

@@ -2,9 +2,9 @@ import { keyReply, type SignUpMode, signUpPolicy, signUpRequest } from '../../co
 import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN, FOR_ANYONE } from '../auth/access.js';
 import { createLimiter } from '../auth/rate-limit.js';
+import { askTheAdmin } from '../contact.js';
 import type { Feature } from '../context.js';
 import type { Queries } from '../database/connect.js';
-import { HttpError } from '../errors.js';
 import { redeemInvite } from './invites.js';
 import { createUser } from './users.js';
 
@@ -36,7 +36,7 @@ export const signUpRoutes: Feature = (app, { sql, now }) => {
         // An invite has its own limit, so a whole class can use one from a single address.
         const invited = mode !== 'closed' && invite !== undefined && (await redeemInvite(tx, invite, now()));
         if (!invited) await attempts.count(request);
-        if (!invited && mode !== 'open') throw new HttpError(403, refusal(mode, invite));
+        if (!invited && mode !== 'open') throw await askTheAdmin(tx, refusal(mode, invite));
         return createUser(tx, now(), name);
       });
       return reply.code(201).header('cache-control', 'no-store').send(user);

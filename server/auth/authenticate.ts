@@ -1,5 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
+import { askTheAdmin } from '../contact.js';
 import type { App } from '../context.js';
 import type { Sql } from '../database/connect.js';
 import { HttpError } from '../errors.js';
@@ -41,14 +42,14 @@ async function findHost(sql: Sql, token: string): Promise<HostCaller | undefined
   return host;
 }
 
-function authorize(request: FastifyRequest, caller: Caller, roles: readonly Role[]): void {
+async function authorize(sql: Sql, request: FastifyRequest, caller: Caller, roles: readonly Role[]): Promise<void> {
   if (!roles.includes(caller.role)) {
     throw new HttpError(403, `This route takes ${needed(roles)}, not ${CREDENTIALS[caller.role]}.`);
   }
   if (caller.role === 'host' && caller.retired) throw retiredHost();
   const reads = request.method === 'GET' || request.method === 'HEAD';
   if (caller.role === 'user' && caller.suspended && !reads && !request.routeOptions.config.evenIfSuspended) {
-    throw new HttpError(403, "This account is suspended. Ask the server's admin why.");
+    throw await askTheAdmin(sql, "This account is suspended. Ask the server's admin why.");
   }
 }
 
@@ -97,7 +98,7 @@ export function requireAccess(app: App, sql: Sql, adminToken: string): void {
       await failures.count(request);
       throw wrongToken(roles);
     }
-    authorize(request, caller, roles);
+    await authorize(sql, request, caller, roles);
     request.caller = caller;
   });
 }

@@ -1,26 +1,12 @@
 import { idParams } from '../../core/protocol/names.js';
 import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
-import { type Block, blockReply, blockRequest } from '../../core/protocol/validation.js';
+import { blockReply, blockRequest, previewReply } from '../../core/protocol/validation.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
-import type { Fragment, Queries } from '../database/connect.js';
-import { afterId, rowId } from '../database/ids.js';
-import { found } from '../errors.js';
-
-async function selectBlocks(sql: Queries, rest: Fragment): Promise<Block[]> {
-  const rows = await sql<(Omit<Block, 'createdAt'> & { createdAt: Date })[]>`
-    select id, app_version, reason, created_at,
-      jsonb_build_object('vendor', device_vendor, 'name', device_name, 'driver', device_driver) as device,
-      (select count(*)::int from hosts join blocked_setups using (setup_id) where block_id = b.id and not retired) as hosts
-    from blocks b where ${rest}`;
-  return rows.map((row) => ({ ...row, createdAt: row.createdAt.toISOString() }));
-}
-
-async function readBlock(sql: Queries, id: string): Promise<Block> {
-  const [block] = await selectBlocks(sql, sql`id = ${rowId(id)}`);
-  return found(block, 'block', id);
-}
+import { afterId } from '../database/ids.js';
+import { createBlock, readBlock, selectBlocks, setupsMatching } from './blocks.js';
+import { readPreview } from './preview.js';
 
 export const blockRoutes: Feature = (app, { sql, now }) => {
   const tags = ['admin: validation'];
@@ -37,16 +23,27 @@ export const blockRoutes: Feature = (app, { sql, now }) => {
       },
     },
     async ({ body }, reply) => {
-      const { appVersion = null, reason = null, device: { vendor = null, name = null, driver = null } = {} } = body;
       const block = await sql.begin(async (tx) => {
-        const [{ id }] = await tx<[{ id: string }]>`
-          insert into blocks (app_version, device_vendor, device_name, device_driver, reason, created_at)
-          values (${appVersion}, ${vendor}, ${name}, ${driver}, ${reason}, ${now()}) returning id`;
+        const id = await createBlock(tx, body, now());
         await recordAdminAct(tx, now(), 'block.create', `block ${id}`, body);
         return readBlock(tx, id);
       });
       return reply.code(201).send(block);
     },
+  );
+
+  app.post(
+    '/v1/admin/blocks/preview',
+    {
+      config: FOR_ADMIN,
+      schema: {
+        tags,
+        summary: 'The hosts and devices that a block would match, and the credit that its redo would take',
+        body: blockRequest,
+        response: { 200: previewReply },
+      },
+    },
+    async ({ body }) => readPreview(sql, { setupIds: await sql.begin((tx) => setupsMatching(tx, body, now())) }),
   );
 
   app.get(

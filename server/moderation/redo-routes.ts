@@ -1,11 +1,13 @@
 import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
-import { type Redo, type RedoRequest, redoReply, redoRequest } from '../../core/protocol/validation.js';
+import { previewReply, type Redo, type RedoRequest, redoReply, redoRequest } from '../../core/protocol/validation.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import type { Fragment, Queries, Tx } from '../database/connect.js';
 import { beforeId, rowId } from '../database/ids.js';
 import { found } from '../errors.js';
+import { setupsOfBlock } from './blocks.js';
+import { readPreview } from './preview.js';
 import { continueRedos } from './redo.js';
 
 async function selectRedos(sql: Queries, rest: Fragment): Promise<Redo[]> {
@@ -19,11 +21,18 @@ async function selectRedos(sql: Queries, rest: Fragment): Promise<Redo[]> {
   }));
 }
 
-async function orderRedo(tx: Tx, request: RedoRequest, now: Date): Promise<string> {
+type Subject = { kind: 'host' | 'user' | 'unit' | 'block'; id: string };
+
+async function findSubject(sql: Queries, request: RedoRequest): Promise<Subject> {
   const [[field, id]] = Object.entries(request) as [[keyof RedoRequest, string]];
-  const kind = field.replace(/Id$/, '');
-  const [target] = await tx`select from ${tx(`${kind}s`)} where id = ${rowId(id)}`;
-  found(target, kind, id);
+  const kind = field.replace(/Id$/, '') as Subject['kind'];
+  const [row] = await sql`select from ${sql(`${kind}s`)} where id = ${rowId(id)}`;
+  found(row, kind, id);
+  return { kind, id };
+}
+
+async function orderRedo(tx: Tx, request: RedoRequest, now: Date): Promise<string> {
+  const { kind, id } = await findSubject(tx, request);
   const { hostId = null, userId = null, unitId = null, blockId = null } = request;
   // The redo covers the tasks that exist now. For one unit, `offset 0` makes PostgreSQL find its few tasks first: else it
   // would look for their lowest and highest id by reading all tasks in order of id.
@@ -59,6 +68,26 @@ export const redoRoutes: Feature = (app, context) => {
       await continueRedos(context, 1);
       const [redo] = await selectRedos(sql, sql`id = ${id}`);
       return reply.code(201).send(found(redo, 'redo', id));
+    },
+  );
+
+  app.post(
+    '/v1/admin/redos/preview',
+    {
+      config: FOR_ADMIN,
+      schema: {
+        tags,
+        summary: 'The hosts, devices and credit that a redo would touch',
+        body: redoRequest,
+        response: { 200: previewReply },
+      },
+    },
+    async ({ body }) => {
+      const { kind, id } = await findSubject(sql, body);
+      return readPreview(
+        sql,
+        kind === 'block' ? { setupIds: await setupsOfBlock(sql, id) } : { column: `${kind}_id`, id },
+      );
     },
   );
 

@@ -30,6 +30,9 @@ export interface AskingHost extends HostCredential {
   allowance: bigint | null;
   /** Whether anyone's live task is past its deadline. */
   overdue: boolean;
+  /** The project's, and empty if it has none. */
+  contact: string;
+  notice: string;
 }
 
 /** A task that is live, or that the host says it holds. */
@@ -89,7 +92,8 @@ export async function lockLeaseState(
         case when u.suspended then 'user' when h.suspended then 'host' end as suspended,
         case when u.suspended then u.overturned_unit_id else h.overturned_unit_id end as overturned_unit_id,
         (select coalesce(reason, '') from blocked_setups where setup_id = h.setup_id limit 1) as block,
-        coalesce((select min(deadline) from tasks where state = 'leased') < ${now}, false) as overdue
+        coalesce((select min(deadline) from tasks where state = 'leased') < ${now}, false) as overdue,
+        (select contact from settings), (select notice from settings)
       from hosts h join users u on u.id = h.user_id
       where h.id = ${caller.id}`,
     // A union, not an `or`, so that each half has its own index. `limit 1` keeps the planner from turning the look-up of

@@ -1,5 +1,6 @@
 import type { LeasedTask, LeaseReply, LeaseRequest } from '../../core/protocol/work.js';
 import type { HostCaller } from '../auth/access.js';
+import { withContact } from '../contact.js';
 import type { Context } from '../context.js';
 import { fromMask, numbersIn, segmentSizeOf, type UnitLayout } from '../units/layout.js';
 import { publicId } from '../units/task-id.js';
@@ -89,13 +90,21 @@ async function answer(
   return { ...reply, ...(await refusalAfter(tx, state, search, now)) };
 }
 
+/** Adds the notice, and the admin's contact where only the admin can help. */
+function withProjectWords(reply: LeaseReply, { contact, notice }: LeaseState['host']): LeaseReply {
+  const { reason, message = '' } = reply;
+  const needsAdmin = reason === 'suspended' || reason === 'blocked' || reason === 'too-slow';
+  return { ...reply, ...(needsAdmin && { message: withContact(message, contact) }), ...(notice && { notice }) };
+}
+
 /** Gives a host its tasks, in one transaction. */
 export async function lease(context: Context, caller: HostCaller, request: LeaseRequest): Promise<LeaseReply> {
   for (let first = true; ; first = false) {
     const reply = await quickTransaction(context.sql, async (transaction) => {
       const now = context.now();
       const state = await lockLeaseState(transaction, caller, request.holding, now);
-      return first && state.host.overdue ? undefined : answer(transaction, state, request, now);
+      if (first && state.host.overdue) return undefined;
+      return withProjectWords(await answer(transaction, state, request, now), state.host);
     });
     if (reply) return reply;
     // What has expired is offered again at once. That locks units before users, so it needs a transaction of its own.

@@ -132,9 +132,12 @@ t.test('bad results are found, blocked and redone', async (t) => {
     t.match(text, 'no end');
     t.notMatch(text, '\x1b');
   }
+  t.match(await admin('blocks create --app-version <1.1 --preview'), /^1.0.0 +Acme +Card 1[\s\S]*faulty +Eve +2 /m);
+  t.match(await admin('blocks create --device Card --exact --preview'), 'matches no host');
+  t.has(await json('redo user Eve --preview'), { hosts: 1, validNumbers: '64' });
   const block = await json('blocks create --vendor acme --driver 1.* --reason faulty');
   t.equal((await server.lease(host)).body.reason, 'blocked');
-  t.match(await admin('blocks list'), /any +acme +any +1\.\* +\d+ +faulty/);
+  t.match(await admin('blocks list'), /any +acme +any +1\.\* +\d+ +no +faulty/);
   t.equal((await json('redo host faulty')).hostId, host.id);
   await server.runJobs();
   t.match(await admin('redo list'), new RegExp(`host ${host.id} +the admin +[12] +2030`));
@@ -176,6 +179,12 @@ t.test('a sieved campaign is created by init or by name, warns of an overlap, an
   });
   t.match(await run('campaigns', 'create', 'startless'), { status: 2, stderr: /needs --start/ });
   t.equal(await admin('campaigns delete high'), 'Deleted the campaign "high".\n');
+});
+
+t.test("the project's words are set, cleared and shown", async (t) => {
+  await admin('project --name Hail --notice Soon');
+  await admin(['project', '--notice', '', '--contact', 'a@example.org']);
+  t.same(await json('project'), { name: 'Hail', description: '', contact: 'a@example.org', notice: '' });
 });
 
 t.test('the commands above called every admin route', async (t) => {

@@ -34,6 +34,7 @@ export class Connection {
   constructor(
     private readonly account: Client,
     private readonly context: DeviceContext,
+    private readonly onNotice?: (notice: string) => void,
   ) {}
 
   /** The next request registers the host with this first. */
@@ -62,8 +63,10 @@ export class Connection {
     return changes.wait(Math.min(this.pauseSeconds || intervals.firstPause, intervals.firstPause));
   }
 
-  lease(body: LeaseRequest): Promise<Lease> {
-    return this.send('POST', '/v1/tasks/lease', lease, body);
+  async lease(body: LeaseRequest): Promise<Lease> {
+    const reply = await this.send('POST', '/v1/tasks/lease', lease, body);
+    if (reply.notice) this.onNotice?.(reply.notice);
+    return reply;
   }
 
   /** Gives the task's state. */

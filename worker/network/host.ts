@@ -32,6 +32,8 @@ export interface HostOptions {
   folder?: HostFolder;
   /** Without a plan, it is the host of a device that is no longer used: it only sees its tasks to their end. */
   plan?: HostPlan;
+  /** Gets the project's notice, with every lease that carries one. */
+  onNotice?: (notice: string) => void;
 }
 
 const oneLine = (text: string): string => [...printable(text)].slice(0, 100).join('');
@@ -48,7 +50,7 @@ export class Host {
     private readonly device: HostDevice,
     private readonly context: DeviceContext,
   ) {
-    this.connection = new Connection(options.account, context);
+    this.connection = new Connection(options.account, context, options.onNotice);
     this.leasing = new Leasing(queue, this.connection, device, context, options.plan);
   }
 

@@ -1,0 +1,33 @@
+-- What the operator governs with: the project's words, and finer blocks.
+
+alter table settings
+  add column project_name text not null default 'collatz-grid',
+  add column description text not null default '',
+  add column contact text not null default '',
+  add column notice text not null default '';
+
+alter table blocks
+  -- Whether a device part must be the device's whole text, in any case, with no wildcard.
+  add column exact boolean not null default false,
+  -- If app_version is a range, the version_number() of all that it covers.
+  add column versions nummultirange;
+
+-- Orders versions: 1.2.3 is 1000002000003, and a pre-release of it lies a half below. Other text has no number.
+create function version_number(version text) returns numeric language sql immutable as $$
+  select part[1]::numeric * 1e12 + part[2]::numeric * 1e6 + part[3]::numeric - case part[4] when '-' then 0.5 else 0 end
+  from regexp_match(version, '^v?([0-9]{1,6})\.([0-9]{1,6})\.([0-9]{1,6})($|[-+])') part
+$$;
+
+create function fits_part(value text, pattern text, exact boolean) returns boolean language sql immutable as $$
+  select case when exact then pattern is null or lower(btrim(value)) = lower(pattern) else fits_pattern(value, pattern) end
+$$;
+
+create or replace view blocked_setups as
+select b.id as block_id, s.id as setup_id, b.reason
+from blocks b
+join setups s on
+  case when b.versions is null then coalesce(b.app_version = s.app_version, true)
+    else b.versions @> version_number(s.app_version) end
+  and fits_part(s.device_vendor, b.device_vendor, b.exact)
+  and fits_part(s.device_name, b.device_name, b.exact)
+  and fits_part(s.device_driver, b.device_driver, b.exact);
