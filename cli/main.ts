@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { Failure, InputError } from '../core/failure.js';
 import { VERSION } from '../core/version.js';
+import { echoNumbers } from './echo-numbers.js';
 
 /** Each is `commands/NAME.ts`. Only the one that runs is loaded: a worker has no Fastify, a server no OpenCL. */
 const COMMANDS = {
@@ -28,6 +29,7 @@ async function main(): Promise<void> {
     .description('Counts the Collatz steps of every number in a range.')
     .version(VERSION)
     .enablePositionalOptions()
+    .hook('preAction', (_, command) => echoNumbers(command))
     .exitOverride();
   const chosen = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
   for (const [name, summary] of Object.entries(COMMANDS)) {

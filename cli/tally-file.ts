@@ -55,7 +55,8 @@ function numberIn(cell: string): bigint {
     .replace(/^="(.*)"$|^'(.*)$/, '$1$2')
     .replace(/^(\d{1,15})[.,]00?$/, '$1');
   if (text === '') throw new InputError('the cell is empty.');
-  if (/^\d([.,]\d+e\+?|e\+)\d+$/i.test(text))
+  // Elsewhere 2.36118E+21 is read as an exact value. Here it is what a spreadsheet left of a longer one.
+  if (/\d[.,]\d+\s*[e×x*·⋅]|\de\+/i.test(text))
     throw new InputError(`${quoted(text)} has been rounded. ${ROUNDING_ADVICE}`);
   return parseNumber(text);
 }

@@ -6,11 +6,20 @@ export const START_LIMIT = 1n << 128n;
 /** The most bits that a typed number may have, so that `9^999999999` is refused before it is computed. */
 export const MAX_TYPED_BITS = 1_000_000;
 
-const FORMS = 'a whole number such as 1000000, 1_000_000, 1e12, 2^71 or 2^71+5';
-const PLAIN = /^\d+$/;
-const GROUPED = /^[1-9]\d{0,2}([_, \u00a0\u202f])\d{3}(?:\1\d{3})*$/;
-const POWER = /^(\d+)\s*\^\s*(\d+)$/;
-const SCIENTIFIC = /^(\d+)e(\d+)$/i;
+const FORMS = 'a whole number such as 1000000, 1_000_000, 1.5e12, 2**71 or 2**71+5';
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
+/** Digits in groups. A lone point, as in 1.000, could as well be a decimal point. */
+const GROUPINGS = [
+  /^[1-9]\d{0,2}([_, '’])\d{3}(\1\d{3})*$/,
+  /^[1-9]\d{0,2}(\.\d{3}){2,}$/,
+  // By sixes, as the tables of Collatz records have them. 1,000000 could be 1.
+  /^(?!\d+,0+$)[1-9]\d{0,5}([_, ])\d{6}(\1\d{6})*$/,
+  // As in India.
+  /^[1-9]\d?(,\d\d)+,\d{3}$/,
+];
+const POWER = /^(\d+)\^(\d+)$/;
+const DECIMAL = /^(\d+)(?:([.,])(\d+))?(?:e([+-]?\d+))?$/i;
 
 /** A value as an error message quotes it: short, and with control characters escaped. */
 export function quoted(value: string): string {
@@ -25,16 +34,48 @@ export function bitLength(n: bigint): number {
 export const lesser = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 export const greater = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 
-/** A term as factor * base^exponent. */
-function readTerm(term: string): [factor: string, base: string, exponent: string] | undefined {
-  if (PLAIN.test(term) || GROUPED.test(term)) return [term.replace(/\D/g, ''), '1', '0'];
-  const [, base, exponent] = POWER.exec(term) ?? [];
-  if (base && exponent) return ['1', base, exponent];
-  const [, factor, zeros] = SCIENTIFIC.exec(term) ?? [];
-  return factor && zeros ? [factor, '10', zeros] : undefined;
+/** The notations of print, LaTeX and programming languages, brought to one: `87×2⁶⁰ − 1` becomes `87*2^60 - 1`. */
+const plainNotation = (text: string): string =>
+  text
+    .replace(/(\s|\\,)+/g, ' ')
+    .replaceAll('{,}', ',')
+    .replace(/^ ?\$(.*)\$ ?$/, '$1')
+    .replace(/[⁰¹²³⁴-⁹]+/g, (raised) => `^${[...raised].map((digit) => SUPERSCRIPTS.indexOf(digit)).join('')} `)
+    .replace(/ ?(?:\^|\*\*) ?(?:\{(\d+)\}|\((\d+)\)|(\d+))/g, '^$1$2$3 ')
+    // An x multiplies only a power, so that 0x10 is not 0.
+    .replace(/[×·⋅]|\\times|\\cdot|x(?= ?\d+\^)/gi, '*')
+    .replace(/[−–]/g, '-');
+
+/** digits * base^exponent. The exponent is negative only for a base of 10. */
+type Factor = [digits: string, base: string, exponent: number];
+
+function readFactor(text: string, alone: boolean): Factor | undefined {
+  if (GROUPINGS.some((grouping) => grouping.test(text))) return [text.replace(/\D/g, ''), '1', 0];
+  const [, base, power] = POWER.exec(text) ?? [];
+  if (base) return ['1', base, Number(power)];
+  const [, whole, point, fraction = '', tens] = DECIMAL.exec(text) ?? [];
+  // 1.000 and 1,500e3 mean one thing in England and another in Germany, and 1,00 is more likely a slip than 1.
+  const bare = alone && tens === undefined;
+  const ambiguous = point === ',' ? bare || fraction.length === 3 : bare && fraction.length > 2;
+  return whole && !ambiguous ? [whole + fraction, '10', Number(tens ?? 0) - fraction.length] : undefined;
 }
 
-/** Reads a whole number, 0 or more, in any form that people type. It refuses one far past `maxBits` unread. */
+const bitsOf = ([, base, exponent]: Factor): number => Math.abs(exponent) * Math.log2(Math.max(2, Number(base)));
+
+/** Nothing if the product is not whole. */
+function productOf(factors: readonly Factor[]): bigint | undefined {
+  let [above, below] = [1n, 1n];
+  for (const [digits, base, exponent] of factors) {
+    above *= BigInt(digits) * BigInt(base) ** BigInt(Math.max(exponent, 0));
+    below *= BigInt(base) ** BigInt(Math.max(-exponent, 0));
+  }
+  return above % below === 0n ? above / below : undefined;
+}
+
+/**
+ * Reads a whole number, 0 or more, in any form that has one exact value: a sum of products of decimals and powers. It
+ * refuses one far past `maxBits` unread.
+ */
 export function parseNumber(input: string | number, maxBits = 256): bigint {
   if (typeof input === 'number') {
     if (Number.isSafeInteger(input) && input >= 0) return BigInt(input);
@@ -49,16 +90,19 @@ export function parseNumber(input: string | number, maxBits = 256): bigint {
   const tooLarge = (): InputError =>
     new InputError(`${quoted(input)} is too large: at most 2^${maxBits} is read here.`);
   if (input.length > maxBits) throw tooLarge();
-  const parts = input.split(/([+-])/).map((part) => part.trim());
-  // Only a power takes an offset: 2026-12-25 or 1-1000 is not a difference.
-  if (parts.length > 1 && /^[^^e]*$/i.test(parts[0] ?? '')) throw malformed();
+  const text = plainNotation(input);
+  const parts = text.split(/(?<!\de)([+-])/i);
+  // Only a power takes an offset: 2026-12-25 or 1000-1 is not a difference.
+  if (parts.length > 1 && !/[e^]/i.test(text)) throw malformed();
   let value = 0n;
   for (let i = 0; i < parts.length; i += 2) {
-    const term = readTerm(parts[i] ?? '');
-    if (!term) throw malformed();
-    const [factor, base, exponent] = term;
-    if (Number(exponent) * Math.log2(Math.max(2, Number(base))) > maxBits) throw tooLarge();
-    value += (parts[i - 1] === '-' ? -1n : 1n) * BigInt(factor) * BigInt(base) ** BigInt(exponent);
+    const written = (parts[i] ?? '').split('*');
+    const factors = written.map((factor) => readFactor(factor.trim(), written.length === 1));
+    if (!factors.every((factor) => factor !== undefined)) throw malformed();
+    if (factors.reduce((bits, factor) => bits + bitsOf(factor), 0) > maxBits) throw tooLarge();
+    const term = productOf(factors);
+    if (term === undefined) throw malformed();
+    value += parts[i - 1] === '-' ? -term : term;
   }
   if (value < 0n) throw malformed();
   if (value > 1n << BigInt(maxBits)) throw tooLarge();

@@ -64,7 +64,7 @@ export const withRules = (command: Command): Command =>
     .option('--audit-rate <share>', 'the share of units that is audited (at first: 1/16)', share);
 
 export const miniSizeOption = (): Option =>
-  new Option('--mini-size <n>', 'a power of two, 64 or more (default: 2^40, or 2^46 if sieved)');
+  new Option('--mini-size <n>', 'a power of two, 64 or more (default: "2**40", or 2^46 if sieved)');
 
 export const sievedOption = (): Option =>
   new Option('--sieved', 'a sieved campaign: from 1, which is its default start, it proves the record tables');
@@ -107,7 +107,7 @@ export function defineCampaigns(admin: Command, session: Session): void {
     .command('show <name>')
     .description('show a campaign, and why its frontier waits')
     .action(async (name: string) => session.print(await read(name), (campaign) => fields(campaign, WITH_REASON)));
-  withRules(campaigns.command('create <name>').option('--start <n>', 'the first start, such as 2^71'))
+  withRules(campaigns.command('create <name>').option('--start <n>', 'the first start, such as "2**71"'))
     .description('create a campaign')
     .addOption(sievedOption())
     .addOption(miniSizeOption())

@@ -107,7 +107,7 @@ export function defineInit(admin: Command, session: Session): void {
     .option('--name <name>', "the operator's public name", 'operator')
     .option('--campaign <name>', "the campaign's name (default: main, or records if that is taken)")
     .addOption(sievedOption())
-    .option('--start <n>', 'its first start (default: 2^71, or 1 if sieved)')
+    .option('--start <n>', 'its first start (default: "2**71", or 1 if sieved)')
     .addOption(miniSizeOption())
     .addOption(
       new Option('--public-url <url>', 'the address at which workers reach the server').env('COLLATZ_PUBLIC_URL'),

@@ -40,7 +40,9 @@ export function defineQuotas(admin: Command, session: Session): void {
     const group = quotas.command(verb).description(description);
     const target = (usage: string, about: string): Command => {
       const command = group.command(usage).description(about);
-      return verb === 'set' ? command.argument('<amount...>', '"134 mini", "10 large", 2^50 or "unlimited"') : command;
+      return verb === 'set'
+        ? command.argument('<amount...>', '"134 mini", "10 large", "2**50" or "unlimited"')
+        : command;
     };
     const request = (words: string[]) => (verb === 'set' ? { body: { dailyNumbers: words.join(' ') } } : {});
 

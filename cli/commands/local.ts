@@ -103,7 +103,7 @@ async function local(flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .description('Runs a database, a server and two hosts on this machine, until a range is validated and audited.')
-    .option('--start <n>', 'the first number', '2^71')
+    .option('--start <n>', 'the first number', '2**71')
     .option('--count <n>', "how many numbers (default: about 20 seconds' worth)")
     .addOption(deviceOption())
     .option('--port <port>', "the server's port (default: any free one)", wholeNumber(0, 65_535), 0)

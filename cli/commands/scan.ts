@@ -36,8 +36,8 @@ async function scan(startText: string, countText: string, flags: EngineFlags): P
 export function define(command: Command): void {
   command
     .description('Counts the steps of every number in a range: the most, the start that has them, and the total.')
-    .argument('<start>', 'the first number, such as 1 or 2^71')
-    .argument('<count>', 'how many numbers, such as 1e9 or 2^40')
+    .argument('<start>', 'the first number, such as 1 or "2**71"')
+    .argument('<count>', 'how many numbers, such as 1e9 or "2**40"')
     .addOption(pathOption());
   addEngineFlags(command).action(scan);
 }
