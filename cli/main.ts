@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { Failure, InputError } from '../core/failure.js';
 import { VERSION } from '../core/version.js';
 import { echoNumbers } from './echo-numbers.js';
+import { dataAdvice } from './options.js';
 
 /** Each is `commands/NAME.ts`. Only the one that runs is loaded: a worker has no Fastify, a server no OpenCL. */
 const COMMANDS = {
@@ -24,12 +25,18 @@ const COMMANDS = {
   tune: 'find and save the fastest settings for the devices',
 };
 
+/** The data directory of the command that runs, if it has one. */
+let dataDirectory: string | undefined;
+
 async function main(): Promise<void> {
   const program = new Command('collatz')
     .description('Counts the Collatz steps of every number in a range.')
     .version(VERSION)
     .enablePositionalOptions()
-    .hook('preAction', (_, command) => echoNumbers(command))
+    .hook('preAction', (_, command) => {
+      dataDirectory = command.optsWithGlobals().data;
+      echoNumbers(command);
+    })
     .exitOverride();
   const chosen = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
   for (const [name, summary] of Object.entries(COMMANDS)) {
@@ -54,7 +61,7 @@ try {
   else {
     // An error of the operating system, such as a full disk, names its cause and its path.
     const explained = error instanceof Failure || (error instanceof Error && 'syscall' in error);
-    console.error(explained ? error.message : error);
+    console.error(explained ? error.message + dataAdvice(error as NodeJS.ErrnoException, dataDirectory) : error);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 }

@@ -1,4 +1,5 @@
 // The options that several commands share.
+import { resolve } from 'node:path';
 import { Option } from 'commander';
 import envPaths from 'env-paths';
 
@@ -11,6 +12,14 @@ export function defaultDataDirectory(): string {
 
 export const dataOption = (): Option =>
   new Option('--data <dir>', 'where all that is stored goes').env('COLLATZ_DATA').default(defaultDataDirectory());
+
+/** What to add to an error's message if it comes from a data directory that cannot be written, or cannot be made. */
+export function dataAdvice({ code = '', path }: NodeJS.ErrnoException, directory: string | undefined): string {
+  if (!path || !directory || !['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'ENOENT'].includes(code)) return '';
+  const [failed, data] = [resolve(path), resolve(directory)];
+  if (!data.startsWith(failed) && (code === 'ENOENT' || !failed.startsWith(data))) return '';
+  return `. The data directory ${data} must be writable: choose another with --data DIR, or set COLLATZ_DATA.`;
+}
 
 export const jsonOption = (): Option => new Option('--json', 'print one JSON document');
 

@@ -9,12 +9,13 @@ export function serverAddress(typed: string): string {
   const text = typed.trim();
   const bare = !text.includes('://');
   const url = URL.parse(bare ? `http://${text}` : text);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search || url.hash) {
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new InputError(`${quoted(typed)} is not a server's address, such as https://collatz.example.org.`);
   }
   // A key must not cross a network in the clear just because the scheme was left out.
   if (bare && !isLoopback(url.hostname)) {
     throw new InputError(`The server's address ${quoted(typed)} must begin with https:// or http://.`);
   }
-  return url.href.replace(/\/+$/, '');
+  // A browser's address bar adds the dashboard's page after a #, and a link may add a query.
+  return url.origin + url.pathname.replace(/(\/index\.html|\/+)$/, '');
 }

@@ -8,6 +8,12 @@ const MAX_REPLY_BYTES = 64 << 20;
 let direct: Dispatcher | undefined;
 let proxied: Dispatcher | undefined;
 
+/** A proxy variable, in either letter case. As for curl, `host:port` means HTTP. */
+function proxyIn(name: string): string | undefined {
+  const value = (process.env[name] ?? process.env[name.toUpperCase()])?.trim();
+  return value && !value.includes('://') ? `http://${value}` : value;
+}
+
 export function dispatcherFor(url: URL): Dispatcher {
   // A proxy's loopback is not this machine's.
   if (isLoopback(url.hostname)) {
@@ -15,7 +21,12 @@ export function dispatcherFor(url: URL): Dispatcher {
     return direct;
   }
   try {
-    proxied ??= new EnvHttpProxyAgent({ maxResponseSize: MAX_REPLY_BYTES, proxyTunnel: false });
+    proxied ??= new EnvHttpProxyAgent({
+      maxResponseSize: MAX_REPLY_BYTES,
+      proxyTunnel: false,
+      httpProxy: proxyIn('http_proxy'),
+      httpsProxy: proxyIn('https_proxy'),
+    });
     return proxied;
   } catch {
     throw new InputError('HTTP_PROXY and HTTPS_PROXY must each be an address such as http://proxy.example.org:3128.');

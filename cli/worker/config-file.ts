@@ -7,6 +7,8 @@ import { parse, stringify, TomlError } from 'smol-toml';
 import { InputError } from '../../core/failure.js';
 import { quoted } from '../../core/numbers.js';
 import { replaceFile } from '../../worker/storage/stored-json.js';
+import { defaultDataDirectory } from '../options.js';
+import { shellWord } from '../terminal/shell-word.js';
 import { textOf } from '../text-file.js';
 import { type Config, DEVICE_SETTINGS, readSetting, SETTINGS, type SettingName, type Settings } from './settings.js';
 
@@ -23,8 +25,21 @@ const EXAMPLES = `
 export const configOption = (): Option =>
   new Option('--config <file>', 'the config file (default: config.toml in the data directory)').env('COLLATZ_CONFIG');
 
-export const configPath = (flags: { config?: string; data: string }): string =>
-  resolve(flags.config || join(flags.data, 'config.toml'));
+/** Where a worker's files are. */
+export interface PlaceFlags {
+  config?: string;
+  data: string;
+}
+
+/** The flags that another command needs to find the same files, each after a space and ready to paste. */
+export function placeWords({ config, data }: PlaceFlags): string {
+  const flags = { data: data === defaultDataDirectory() ? undefined : data, config };
+  return Object.entries(flags)
+    .map(([name, path]) => (path ? ` --${name} ${shellWord(resolve(path))}` : ''))
+    .join('');
+}
+
+export const configPath = (flags: PlaceFlags): string => resolve(flags.config || join(flags.data, 'config.toml'));
 
 const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
@@ -96,7 +111,8 @@ const MAX_CONFIG_BYTES = 1 << 16;
 
 async function readText(path: string): Promise<string | undefined> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw new InputError(`Cannot read the config file ${path} (${error.code}).`);
+    if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR')
+      throw new InputError(`Cannot read the config file ${path} (${error.code}).`);
   });
   if (!bytes) return undefined;
   if (bytes.length > MAX_CONFIG_BYTES) throw new InputError(`${path} is too long for a config file.`);

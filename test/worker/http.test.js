@@ -62,17 +62,20 @@ t.test('the proxy variables are followed, but not for loopback', async (t) => {
     import { z } from 'zod';
     import { Client } from './dist/client/client.js';
     for (const url of ['http://grid.invalid', '${own}']) console.log(await new Client(url).request('GET', '/x', z.string()));`;
-  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], {
-    cwd: new URL('../..', import.meta.url),
-    env: { HTTP_PROXY: proxy },
-  });
-  t.equal(stdout, 'proxied http://grid.invalid/x\ndirect\n');
+  for (const env of [{ HTTP_PROXY: proxy }, { http_proxy: new URL(proxy).host }]) {
+    const options = { cwd: new URL('../..', import.meta.url), env };
+    const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], options);
+    t.equal(stdout, 'proxied http://grid.invalid/x\ndirect\n');
+  }
 });
 
 t.test('an address or a key that cannot be right is refused unsent', async (t) => {
   t.equal(serverAddress(' HTTPS://Grid.Example:443/ '), 'https://grid.example');
   t.equal(serverAddress('localhost:8080'), 'http://localhost:8080');
-  for (const typed of ['', 'grid.example', 'ftp://grid.example', 'http://', 'https://grid.example/#/join']) {
+  for (const copied of ['/#/', '/#', '/#/leaderboard?by=team', '/index.html#/', '/?utm_source=forum']) {
+    t.equal(serverAddress(`https://grid.example/collatz${copied}`), 'https://grid.example/collatz', copied);
+  }
+  for (const typed of ['', 'grid.example', 'ftp://grid.example', 'http://', 'https://ada:pw@grid.example']) {
     t.throws(() => serverAddress(typed), { message: /address/ }, typed);
   }
   for (const key of ['', 'a b', '“key”'])
