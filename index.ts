@@ -3,13 +3,18 @@
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import { InputError } from './core/failure.js';
 import { MAX_TYPED_BITS, parseNumber } from './core/numbers.js';
-import { checkedRange, type Range } from './core/range.js';
+import { checkedRange, endOf, type Range } from './core/range.js';
+import { recordRange } from './core/records/range.js';
+import type { FindSource, RecordKind, RecordRow, RecordTable } from './core/records/table.js';
 import { follow } from './core/reference.js';
 import type { Tally } from './core/tally/full.js';
 import { countRange } from './engine/count.js';
-import { chooseDevices, listDevices } from './engine/devices.js';
-import type { Device } from './engine/engine.js';
+import { chooseDevices, listDevices, withChosenEngine } from './engine/devices.js';
+import type { Device, Engine } from './engine/engine.js';
 import { openEngine } from './engine/process/device-process.js';
+import { SieveCheckpoint } from './engine/sieve-checkpoint.js';
+import { findRecords } from './engine/step-records.js';
+import { proveTable } from './records/prove.js';
 
 export { Failure, InputError } from './core/failure.js';
 export { StepLimitError } from './core/reference.js';
@@ -40,6 +45,15 @@ export interface ScanOptions {
 export interface Scan extends Range, Tally {
   /** The name of the device that counted. */
   device: string;
+}
+
+export type { RecordKind, RecordRow, RecordTable };
+
+export interface RecordsOptions extends Pick<ScanOptions, 'device' | 'onProgress' | 'signal'> {
+  /** The default is `delay`, which is the only kind for a range that starts above 1. */
+  kind?: RecordKind;
+  /** As for `scan`. It also keeps what has been sieved, for any later call. */
+  dataDirectory?: string;
 }
 
 export interface ServerOptions {
@@ -94,6 +108,29 @@ export async function scan(start: NumberInput, count: NumberInput, options: Scan
   } finally {
     await engine.close();
   }
+}
+
+/** The records from `from` up to, but not including, `to`. If the proof stops short, so does `provedBelow`. */
+export async function records(from: NumberInput, to: NumberInput, options: RecordsOptions = {}): Promise<RecordTable> {
+  const { kind = 'delay', device = 'auto', dataDirectory, onProgress, signal } = options;
+  const range = recordRange(read(from), read(to), kind);
+  const below = endOf(range);
+  const withEngine = (work: (engine: Engine) => Promise<void>): Promise<void> =>
+    withChosenEngine((listed) => chooseDevices(listed, String(device)).devices[0] as Device, { dataDirectory }, work);
+  if (range.start > 1n) {
+    const rows: RecordRow[] = [];
+    await withEngine(async (engine) => {
+      for await (const row of findRecords(engine, range, { onProgress, signal })) rows.push(row);
+    });
+    return { kind, provedBelow: below, rows };
+  }
+  const source: FindSource = async (onFinds, signal) => {
+    const checkpoint = new SieveCheckpoint(dataDirectory);
+    onFinds(checkpoint.found);
+    if (checkpoint.found.below >= below) return;
+    await withEngine((engine) => checkpoint.sieve(engine, below, { onFinds, onProgress, signal }));
+  };
+  return proveTable(kind, below, source, { signal });
 }
 
 /** Only what is documented goes on: the server's own options also take a clock and a random draw. */

@@ -9,7 +9,7 @@ import { dataAdvice } from './options.js';
 const COMMANDS = {
   local: 'run the whole system on this machine until a range is validated',
   scan: 'count the steps of every number in a range, with no server',
-  records: 'list each start with more steps than all before it in a range',
+  records: 'list the delay, class or path records of a range',
   verify: 'recompute the rows of a CSV file of tallies',
   export: "write a campaign's validated units as CSV",
   steps: 'count the steps of one number',

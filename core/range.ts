@@ -1,5 +1,5 @@
 import { InputError } from './failure.js';
-import { lesser, START_LIMIT } from './numbers.js';
+import { greater, lesser, START_LIMIT } from './numbers.js';
 
 /** The starts from `start` up to, but not including, `start + count`. */
 export interface Range {
@@ -28,4 +28,16 @@ export function checkedRange(start: bigint, count: bigint): Range {
 export function segmentOf(unit: Range, segmentSize: bigint, index: number): Range {
   const start = unit.start + BigInt(index) * segmentSize;
   return { start, count: lesser(segmentSize, endOf(unit) - start) };
+}
+
+/** The parts of `whole` that none of `ranges` covers, lowest first. The ranges may overlap, and lie outside it. */
+export function gapsIn(whole: Range, ranges: readonly Range[]): Range[] {
+  const gaps: Range[] = [];
+  let start = whole.start;
+  for (const range of [...ranges.toSorted(byStart), { start: endOf(whole), count: 0n }]) {
+    const end = lesser(range.start, endOf(whole));
+    if (end > start) gaps.push({ start, count: end - start });
+    start = greater(start, endOf(range));
+  }
+  return gaps;
 }

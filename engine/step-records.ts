@@ -1,12 +1,10 @@
 import { bitLength, lesser } from '../core/numbers.js';
 import { endOf, type Range } from '../core/range.js';
-import { countRanges } from './count.js';
+import { type RecordRow, recordRow } from '../core/records/table.js';
+import { type CountOptions, countRanges } from './count.js';
 import type { Engine } from './engine.js';
 
-export interface StepRecord {
-  start: bigint;
-  steps: number;
-}
+type SearchOptions = Pick<CountOptions<'full'>, 'onProgress' | 'signal'>;
 
 /** 64 aligned pieces are the merged path's strips, and 2^40 is the longest of those. */
 const PIECES_BITS = 6;
@@ -32,12 +30,13 @@ async function* recordsIn(
   engine: Engine,
   range: Range,
   best: number,
-  onProgress?: (done: bigint) => void,
-): AsyncGenerator<StepRecord> {
-  for (const { start, tally } of await countRanges(engine, piecesOf(range, pieceBits(range.count)), { onProgress })) {
+  { onProgress, signal }: SearchOptions,
+): AsyncGenerator<RecordRow> {
+  const pieces = await countRanges(engine, piecesOf(range, pieceBits(range.count)), { onProgress, signal });
+  for (const { start, tally } of pieces) {
     if (tally.maxSteps <= best) continue;
-    if (tally.maxStart > start) yield* recordsIn(engine, { start, count: tally.maxStart - start }, best);
-    yield { start: tally.maxStart, steps: tally.maxSteps };
+    if (tally.maxStart > start) yield* recordsIn(engine, { start, count: tally.maxStart - start }, best, { signal });
+    yield recordRow(tally.maxStart);
     best = tally.maxSteps;
   }
 }
@@ -46,15 +45,16 @@ async function* recordsIn(
 export async function* findRecords(
   engine: Engine,
   range: Range,
-  onProgress?: (done: bigint) => void,
-): AsyncGenerator<StepRecord> {
+  { onProgress, signal }: SearchOptions,
+): AsyncGenerator<RecordRow> {
   let best = -1;
   for (let start = range.start; start < endOf(range); ) {
     // Each stretch is about as long as all before it, so that records, which thin out, show up as they are passed.
     const done = start - range.start;
     const size = 1n << BigInt(Math.min(Math.max(bitLength(done), PIECES_BITS), PIECES_BITS + MOST_PIECE_BITS));
     const count = lesser(size - (start % size), endOf(range) - start);
-    for await (const record of recordsIn(engine, { start, count }, best, (part) => onProgress?.(done + part))) {
+    const options = { signal, onProgress: (part: bigint) => onProgress?.(done + part) };
+    for await (const record of recordsIn(engine, { start, count }, best, options)) {
       best = record.steps;
       yield record;
     }

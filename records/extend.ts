@@ -2,8 +2,7 @@
 import { InputError } from '../core/failure.js';
 import { lesser, START_LIMIT } from '../core/numbers.js';
 import { measureOf } from '../core/records/formats.js';
-import type { RecordRow, RecordTable } from '../core/records/table.js';
-import { follow } from '../core/reference.js';
+import { type RecordRow, type RecordTable, recordRow } from '../core/records/table.js';
 import type { StartFacts } from '../core/sieve.js';
 import { complete } from './complete.js';
 import { TRIED_BELOW } from './every-start.js';
@@ -26,11 +25,6 @@ export interface ExtendOptions extends ThreadOptions {
 interface Stretch {
   below: bigint;
   candidates: bigint[];
-}
-
-function rowOf(start: bigint): RecordRow {
-  const { steps, peak } = follow(start);
-  return { start, steps, peak };
 }
 
 /** Whether a start with these steps would be a new record of a delay or class table. */
@@ -77,7 +71,7 @@ function withStretch({ kind, rows: known }: RecordTable, { below, candidates }: 
   const measure = measureOf(kind);
   const isRecord = (row: RecordRow): boolean =>
     rows.every((other) => (kind === 'class' ? other.steps !== row.steps : other[measure] < row[measure]));
-  for (const row of candidates.toSorted((a, b) => Number(a - b)).map(rowOf)) if (isRecord(row)) rows.push(row);
+  for (const row of candidates.toSorted((a, b) => Number(a - b)).map(recordRow)) if (isRecord(row)) rows.push(row);
   if (kind === 'class') rows.sort((a, b) => a.steps - b.steps);
   return { kind, provedBelow: below, rows };
 }

@@ -1,5 +1,6 @@
 // A record table. records/ works one out, and docs/sieve.md proves that it is complete.
 import { lesser } from '../numbers.js';
+import { follow } from '../reference.js';
 
 /**
  * A delay record has more steps than every smaller start, and a path record a higher peak.
@@ -13,6 +14,11 @@ export interface RecordRow<N = bigint> {
   start: N;
   steps: number;
   peak: N;
+}
+
+export function recordRow(start: bigint): RecordRow {
+  const { steps, peak } = follow(start);
+  return { start, steps, peak };
 }
 
 export interface RecordTable {
@@ -31,3 +37,13 @@ export const tableBelow = ({ kind, provedBelow, rows }: RecordTable, bound: bigi
   provedBelow: lesser(provedBelow, bound),
   rows: rows.filter(({ start }) => start < bound),
 });
+
+/** What a sieved count from 1 has found so far. */
+export interface FindsBelow {
+  below: bigint;
+  /** Every find below `below`, and perhaps some beyond. */
+  finds: readonly bigint[];
+}
+
+/** A source of finds. It calls `onFinds` as its count from 1 advances, and throws the reason of an aborted `signal`. */
+export type FindSource = (onFinds: (found: FindsBelow) => void, signal: AbortSignal) => Promise<void>;

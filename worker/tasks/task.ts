@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { leasedTask, type Result } from '../../core/protocol/work.js';
-import { contains, countOf, endOf, type Range, segmentOf } from '../../core/range.js';
+import { contains, countOf, endOf, gapsIn, type Range, segmentOf } from '../../core/range.js';
 import { type Kind, kindOf, type Tallies } from '../../core/tally/kinds.js';
 import { joinPieces, type Piece } from '../../core/tally/pieces.js';
 
@@ -55,15 +55,7 @@ export function piecesWith(task: Task, added: readonly TaskPiece[]): TaskPiece[]
 
 /** What is left to count. No range spans two segments. */
 export function remainingRanges(task: Task): Range[] {
-  return segmentsOf(task.assignment).flatMap((segment) => {
-    const gaps: Range[] = [];
-    let start = segment.start;
-    for (const piece of [...piecesIn(segment, task.pieces), { start: endOf(segment), count: 0n }]) {
-      if (piece.start > start) gaps.push({ start, count: piece.start - start });
-      start = endOf(piece);
-    }
-    return gaps;
-  });
+  return segmentsOf(task.assignment).flatMap((segment) => gapsIn(segment, piecesIn(segment, task.pieces)));
 }
 
 /** The segments that are counted in full, as a result has them. */

@@ -1,0 +1,58 @@
+// What `collatz records` prints: its rows on standard output, in the form asked for, and its progress on standard error.
+import { measureOf, recordsBFile, recordsCsv } from '../../core/records/formats.js';
+import type { RecordKind, RecordRow } from '../../core/records/table.js';
+import { printJson } from '../terminal/output.js';
+import { type Progress, showProgress } from '../terminal/progress.js';
+
+export const FILE_FORMATS = ['csv', 'bfile'] as const;
+export type RecordFormat = 'lines' | 'json' | (typeof FILE_FORMATS)[number];
+
+const NOTE_MS = 5000;
+
+export class RecordPrinter {
+  #progress: Progress | undefined;
+  #printedRows = 0;
+  #notedAt = performance.now();
+
+  constructor(
+    private readonly kind: RecordKind,
+    private readonly format: RecordFormat,
+  ) {}
+
+  /** Shows a bar while `work` runs. Rows that come meanwhile are printed above it. */
+  async withProgress(
+    label: string,
+    total: bigint,
+    doneBefore: bigint,
+    work: (onProgress: Progress['update']) => Promise<void>,
+  ): Promise<void> {
+    this.#progress = showProgress(label, total, doneBefore);
+    try {
+      await work(this.#progress.update);
+    } finally {
+      this.#progress.stop();
+      this.#progress = undefined;
+    }
+  }
+
+  /** Takes all the rows so far. Class records do not come in order, and a file is written whole or not at all. */
+  grown(rows: readonly RecordRow[], provedBelow: bigint): void {
+    if (this.format === 'lines' && this.kind !== 'class') this.#printLines(rows);
+    if (this.#progress || performance.now() - this.#notedAt < NOTE_MS) return;
+    this.#notedAt = performance.now();
+    console.error(`Completing: ${rows.length} ${this.kind} records are proved below ${provedBelow}`);
+  }
+
+  finish(rows: readonly RecordRow[]): void {
+    const measure = measureOf(this.kind);
+    if (this.format === 'lines') this.#printLines(rows);
+    else if (this.format === 'json') printJson(rows.map((row) => ({ start: row.start, [measure]: row[measure] })));
+    else process.stdout.write((this.format === 'csv' ? recordsCsv : recordsBFile)(this.kind, rows));
+  }
+
+  #printLines(rows: readonly RecordRow[]): void {
+    const print = this.#progress?.print ?? console.log;
+    for (const row of rows.slice(this.#printedRows)) print(`${row.start} ${row[measureOf(this.kind)]}`);
+    this.#printedRows = rows.length;
+  }
+}
