@@ -18,6 +18,7 @@ import { recordSpeed } from './dashboard/speed.js';
 import { blockRoutes } from './moderation/block-routes.js';
 import { continueRedos } from './moderation/redo.js';
 import { redoRoutes } from './moderation/redo-routes.js';
+import { releaseRoutes } from './moderation/release-routes.js';
 import { troubleRoutes } from './moderation/trouble-routes.js';
 import { operationRoutes } from './operations/routes.js';
 import { projectRoutes } from './project/routes.js';
@@ -53,6 +54,7 @@ export const FEATURES: Feature[] = [
   retentionRoutes,
   adminUserRoutes,
   adminHostRoutes,
+  releaseRoutes,
   quotaRoutes,
   inviteRoutes,
   adminLogRoutes,

@@ -8,6 +8,7 @@ import {
   type User,
   type UserChange,
 } from '../../core/protocol/accounts.js';
+import { releaseReply } from '../../core/protocol/validation.js';
 import { type ListOptions, listCommand, type Session } from '../session.js';
 import { type Columns, decimal, fields, minute } from '../terminal/table.js';
 import { quotaCell } from './quotas.js';
@@ -45,6 +46,18 @@ export const HOST: Columns<Host> = {
 export const showKey = (user: KeyReply): string =>
   `${fields(user, { id: (u) => u.id, name: (u) => u.name, key: (u) => u.key })}\nThe key is shown only now.`;
 
+function defineRelease(parent: Command, session: Session, holder: 'user' | 'host'): void {
+  parent
+    .command(`release <${holder}>`)
+    .description('cancel its live tasks, so that others get them. It may lease again')
+    .action(async (typed: string) => {
+      const path = `/v1/admin/${holder}s/${await session.idOf(holder, typed)}/release`;
+      session.print(await session.call('POST', path, releaseReply), (reply) =>
+        fields(reply, { 'released tasks': (r) => String(r.releasedTasks) }),
+      );
+    });
+}
+
 export function defineUsers(admin: Command, session: Session): void {
   const users = admin.command('users').alias('user').description('create, trust and suspend users');
   const pathOf = async (typed: string): Promise<string> => `/v1/admin/users/${await session.idOf('user', typed)}`;
@@ -76,6 +89,7 @@ export function defineUsers(admin: Command, session: Session): void {
       .description(description)
       .action((typed: string) => change(typed, body));
   }
+  defineRelease(users, session, 'user');
   users
     .command('rename <user> <name>')
     .description('give a user another name')
@@ -109,6 +123,7 @@ export function defineHosts(admin: Command, session: Session): void {
     .command('show <host>')
     .description('show a host')
     .action(async (typed: string) => session.print(await session.call('GET', await pathOf(typed), privateHost), show));
+  defineRelease(hosts, session, 'host');
   for (const suspended of [true, false]) {
     hosts
       .command(`${suspended ? 'suspend' : 'unsuspend'} <host>`)

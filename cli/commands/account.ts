@@ -43,7 +43,17 @@ function defineHosts(command: Command, session: Session): void {
     .description('retire one of your hosts; it keeps its credit')
     .action(async (id: string) => {
       const host = await session.call('DELETE', `/v1/me/hosts/${encodeURIComponent(id)}`, privateHost);
-      session.print(host, () => `${printable(host.name)} is retired. Starting its worker again brings it back.`);
+      session.print(
+        host,
+        () => `${printable(host.name)} is retired. "collatz account unretire ${host.id}" undoes that.`,
+      );
+    });
+  command
+    .command('unretire <id>')
+    .description('let a retired host work again')
+    .action(async (id: string) => {
+      const host = await session.call('POST', `/v1/me/hosts/${encodeURIComponent(id)}/unretire`, privateHost);
+      session.print(host, () => `${printable(host.name)} may work again. Start its worker.`);
     });
 }
 

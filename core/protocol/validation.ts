@@ -36,6 +36,8 @@ export const blockReply = z.object({
   createdAt: time,
 });
 
+export const releaseReply = z.object({ releasedTasks: z.int() });
+
 export const redoRequest = z
   .strictObject({ hostId: id, userId: id, unitId: id, blockId: id })
   .partial()

@@ -13,6 +13,8 @@ import { pageOf } from '../../core/protocol/paging.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
+import { rowId } from '../database/ids.js';
+import { cancelTasks } from '../validation/cancel-tasks.js';
 import { listHosts, readHost, suspendHost } from './hosts.js';
 import { changeUser, createUser, listUsers, readUser, replaceKey } from './users.js';
 
@@ -56,6 +58,7 @@ export const adminUserRoutes: Feature = (app, context) => {
     async ({ params, body }) => {
       if (Object.keys(body).length > 0) {
         await sql.begin(async (tx) => {
+          if (body.suspended) await cancelTasks(tx, context, tx`t.user_id = ${rowId(params.id)}`);
           await changeUser(tx, params.id, body);
           await recordAdminAct(tx, now(), 'user.change', `user ${params.id}`, body);
         });
@@ -103,6 +106,7 @@ export const adminHostRoutes: Feature = (app, context) => {
     async ({ params, body: { suspended } }) => {
       if (suspended !== undefined) {
         await sql.begin(async (tx) => {
+          if (suspended) await cancelTasks(tx, context, tx`t.host_id = ${rowId(params.id)}`);
           await suspendHost(tx, params.id, suspended);
           await recordAdminAct(tx, now(), 'host.change', `host ${params.id}`, { suspended });
         });

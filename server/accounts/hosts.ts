@@ -8,6 +8,7 @@ import { afterId, rowId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { describeAccountQuota, type QuotaRow, readQuotaBasis } from '../quotas/describe.js';
 import { utcDay } from '../quotas/usage.js';
+import { cancelTasks } from '../validation/cancel-tasks.js';
 import { suspensionColumns } from './users.js';
 
 type HostRow = Omit<Host, keyof Balance | 'seenAt' | 'createdAt'> &
@@ -58,9 +59,12 @@ export async function suspendHost(sql: Queries, id: string, suspended: boolean):
   found(host, 'host', id);
 }
 
-/** The host keeps its credit, and its tasks are offered to others. Registering again brings it back. */
-export async function retireHost(sql: Queries, userId: string, id: string): Promise<void> {
-  const [host] =
-    await sql`update hosts set retired = true where id = ${rowId(id)} and user_id = ${userId} returning id`;
-  found(host, 'host of yours with the id', id);
+/** A retired host keeps its credit, and its tasks are offered to others. */
+export async function setRetired(context: Context, userId: string, id: string, retired: boolean): Promise<void> {
+  await context.sql.begin(async (tx) => {
+    if (retired) await cancelTasks(tx, context, tx`t.host_id = ${rowId(id)} and t.user_id = ${userId}`);
+    const [host] = await tx`
+      update hosts set retired = ${retired} where id = ${rowId(id)} and user_id = ${userId} returning id`;
+    found(host, 'host of yours with the id', id);
+  });
 }

@@ -3,7 +3,7 @@ import { idParams } from '../../core/protocol/names.js';
 import { pageOf } from '../../core/protocol/paging.js';
 import { FOR_USER, userOf } from '../auth/access.js';
 import type { Feature } from '../context.js';
-import { listHosts, readHost, retireHost } from './hosts.js';
+import { listHosts, readHost, setRetired } from './hosts.js';
 import { changeUser, readUser, replaceKey } from './users.js';
 
 export const ownAccountRoutes: Feature = (app, context) => {
@@ -54,7 +54,19 @@ export const ownAccountRoutes: Feature = (app, context) => {
       schema: { tags, summary: 'Retire a host: it keeps its credit', params: idParams, response: { 200: privateHost } },
     },
     async (request) => {
-      await retireHost(sql, userOf(request).id, request.params.id);
+      await setRetired(context, userOf(request).id, request.params.id, true);
+      return readHost(context, request.params.id);
+    },
+  );
+
+  app.post(
+    '/v1/me/hosts/:id/unretire',
+    {
+      config: FOR_USER,
+      schema: { tags, summary: 'Let a retired host work again', params: idParams, response: { 200: privateHost } },
+    },
+    async (request) => {
+      await setRetired(context, userOf(request).id, request.params.id, false);
       return readHost(context, request.params.id);
     },
   );

@@ -1,6 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { type HostRequest, hostReply, hostRequest } from '../../core/protocol/work.js';
 import { FOR_USER, userOf } from '../auth/access.js';
+import { retiredHost } from '../auth/authenticate.js';
 import { createLimiter } from '../auth/rate-limit.js';
 import { hashOf, newToken } from '../auth/tokens.js';
 import { askTheAdmin } from '../contact.js';
@@ -22,7 +23,7 @@ async function registerHost(context: Context, userId: string, host: HostRequest)
     directNumbersPerSecond: host.directNumbersPerSecond ?? null,
     sievedNumbersPerSecond: host.sievedNumbersPerSecond ?? null,
     sievedDirectNumbersPerSecond: host.sievedDirectNumbersPerSecond ?? null,
-    retired: false,
+    ...(!host.stayRetired && { retired: false }),
     seenAt: now(),
   };
   const [{ id }] = await sql<[{ id: string }]>`
@@ -63,9 +64,13 @@ export const registrationRoutes: Feature = (app, context) => {
     async (request, reply) => {
       const user = userOf(request);
       await restarts.count(request);
-      const [{ known, trusted }] = await context.sql<[{ known: boolean; trusted: boolean }]>`
-        select trusted, exists (select from hosts where user_id = u.id and device_id = ${request.body.deviceId}) as known
-        from users u where id = ${user.id}`;
+      const [{ trusted, known, retired }] = await context.sql<
+        [{ trusted: boolean; known: string | null; retired: boolean | null }]
+      >`
+        select u.trusted, h.id as known, h.retired
+        from users u left join hosts h on h.user_id = u.id and h.device_id = ${request.body.deviceId}
+        where u.id = ${user.id}`;
+      if (known && retired && request.body.stayRetired) throw retiredHost(known, 410);
       if (!known && user.suspended) {
         throw await askTheAdmin(
           context.sql,

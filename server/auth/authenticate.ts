@@ -17,8 +17,11 @@ const MAX_KNOWN_HOSTS = 100_000;
 const wrongToken = (roles: readonly Role[]): HttpError =>
   new HttpError(401, `That is not ${needed(roles)} on this server: it may be mistyped, or replaced.`);
 
-const retiredHost = (): HttpError =>
-  new HttpError(403, 'This host was retired by its user. Start the worker again to bring it back.');
+export const retiredHost = (id: string, status = 403): HttpError =>
+  new HttpError(
+    status,
+    `This host was retired by its user. To bring it back, run "collatz account unretire ${id}" and start the worker.`,
+  );
 
 export type HostCredential = Pick<HostCaller, 'tokenHash' | 'retired'>;
 
@@ -27,7 +30,7 @@ export function confirmHost<Row extends HostCredential>(caller: HostCaller, row:
   const current = row?.tokenHash.equals(caller.tokenHash) ? row : undefined;
   if (current && !current.retired) return current;
   caller.stale = true;
-  throw current ? retiredHost() : wrongToken(['host']);
+  throw current ? retiredHost(caller.id) : wrongToken(['host']);
 }
 
 async function findUser(sql: Sql, key: string): Promise<UserCaller | undefined> {
@@ -46,7 +49,7 @@ async function authorize(sql: Sql, request: FastifyRequest, caller: Caller, role
   if (!roles.includes(caller.role)) {
     throw new HttpError(403, `This route takes ${needed(roles)}, not ${CREDENTIALS[caller.role]}.`);
   }
-  if (caller.role === 'host' && caller.retired) throw retiredHost();
+  if (caller.role === 'host' && caller.retired) throw retiredHost(caller.id);
   const reads = request.method === 'GET' || request.method === 'HEAD';
   if (caller.role === 'user' && caller.suspended && !reads && !request.routeOptions.config.evenIfSuspended) {
     throw await askTheAdmin(sql, "This account is suspended. Ask the server's admin why.");

@@ -5,10 +5,12 @@ import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import { afterId } from '../database/ids.js';
+import { cancelTasks } from '../validation/cancel-tasks.js';
 import { createBlock, readBlock, selectBlocks, setupsMatching } from './blocks.js';
 import { readPreview } from './preview.js';
 
-export const blockRoutes: Feature = (app, { sql, now }) => {
+export const blockRoutes: Feature = (app, context) => {
+  const { sql, now } = context;
   const tags = ['admin: validation'];
 
   app.post(
@@ -25,6 +27,7 @@ export const blockRoutes: Feature = (app, { sql, now }) => {
     async ({ body }, reply) => {
       const block = await sql.begin(async (tx) => {
         const id = await createBlock(tx, body, now());
+        await cancelTasks(tx, context, tx`t.setup_id in (select setup_id from blocked_setups where block_id = ${id})`);
         await recordAdminAct(tx, now(), 'block.create', `block ${id}`, body);
         return readBlock(tx, id);
       });

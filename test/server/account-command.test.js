@@ -22,6 +22,7 @@ t.test('a volunteer who has joined manages their account, team, hosts and key', 
   t.equal(JSON.parse((await account('team', 'leave', '--json')).stdout).team, null);
   t.match((await account('retire', host.id)).stdout, 'old laptop is retired');
   t.match((await account('hosts')).stdout, /old laptop .* retired/);
+  t.equal(JSON.parse((await account('unretire', host.id, '--json')).stdout).retired, false);
 
   const { key } = JSON.parse((await account('new-key', '--json')).stdout);
   t.equal((await server.get('/v1/me', key)).id, ada.id);

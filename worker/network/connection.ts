@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Client } from '../../client/client.js';
 import { RequestError } from '../../client/request-error.js';
-import { Failure } from '../../core/failure.js';
+import { Failure, InputError } from '../../core/failure.js';
 import {
   type HostRequest,
   hostReply,
@@ -121,11 +121,13 @@ export class Connection {
 
   private async register(): Promise<Client> {
     try {
-      const options = { body: this.registration, signal: this.cutOff.signal };
+      const options = { body: { ...this.registration, stayRetired: true }, signal: this.cutOff.signal };
       const { id, token } = await this.account.request('POST', '/v1/hosts', hostReply, options);
       this.context.log.debug({ host: id }, `Registered as host ${id}.`);
       return new Client(this.account.server, token);
     } catch (error) {
+      // The host is retired. Exit status 2 tells a supervisor that a restart will not help.
+      if (error instanceof RequestError && error.status === 410) throw new InputError(error.message);
       throw error instanceof RequestError && !error.transient ? new Failure(error.message) : error;
     }
   }
