@@ -30,3 +30,34 @@ create index balances_of_campaign on balances (campaign_id, user_id);
 -- `numbers` stays what was validated of full campaigns.
 alter table speed_intervals add column sieved_numbers numeric(40, 0) not null default 0;
 alter table speed_mark add column sieved_numbers numeric(50, 0) not null default 0;
+
+-- The three record tables of each sieved campaign from 1. server/records/store.ts says how servers share the work.
+create table record_tables (
+  campaign_id integer not null references campaigns on delete cascade,
+  kind text not null check (kind in ('delay', 'class', 'path')),
+  -- Only the records below proved_below count.
+  records jsonb not null default '[]',
+  proved_below numeric(40, 0) not null default 1,
+  -- Whether the proof cannot go on from there.
+  stopped boolean not null default false,
+  -- The work under way, if any, and the time until which no other may begin.
+  claim uuid,
+  busy_until timestamptz not null default '-infinity',
+  -- The lowest start of a unit that has lost its finds since that work began.
+  reopened_at numeric(40, 0),
+  primary key (campaign_id, kind)
+);
+
+-- What rested on a unit's finds goes with them, in the same transaction.
+create function shorten_record_tables() returns trigger language plpgsql as $$
+begin
+  perform from record_tables where campaign_id = old.campaign_id order by kind for no key update;
+  update record_tables
+  set proved_below = least(proved_below, old.start), reopened_at = least(reopened_at, old.start), stopped = false
+  where campaign_id = old.campaign_id;
+  return null;
+end $$;
+
+create trigger shorten_record_tables after update of finds on units
+for each row when (old.finds is not null and new.finds is distinct from old.finds)
+execute function shorten_record_tables();

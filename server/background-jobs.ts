@@ -5,7 +5,7 @@ import { isUnavailable } from './database/connect.js';
 async function repeat(job: BackgroundJob, context: Context, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
-      await job.run(context);
+      await job.run(context, signal);
     } catch (error) {
       if (isUnavailable(error)) context.log.warn({ job: job.name }, 'database unavailable');
       else context.log.error({ job: job.name, err: error }, 'job failed');

@@ -23,5 +23,6 @@ export type Feature = (app: App, context: Context) => void | Promise<void>;
 export interface BackgroundJob {
   name: string;
   everySeconds: number;
-  run(context: Context): Promise<unknown>;
+  /** A job that can take long must end soon after `shutdown` is aborted. */
+  run(context: Context, shutdown?: AbortSignal): Promise<unknown>;
 }

@@ -22,6 +22,8 @@ import { releaseRoutes } from './moderation/release-routes.js';
 import { troubleRoutes } from './moderation/trouble-routes.js';
 import { operationRoutes } from './operations/routes.js';
 import { projectRoutes } from './project/routes.js';
+import { RECORD_JOBS } from './records/extend-tables.js';
+import { recordRoutes } from './records/routes.js';
 import { pruneUnits } from './retention/prune.js';
 import { retentionRoutes } from './retention/routes.js';
 import { competitionRoutes } from './teams/competition-routes.js';
@@ -37,6 +39,7 @@ export const FEATURES: Feature[] = [
   workRoutes,
   taskRoutes,
   campaignRoutes,
+  recordRoutes,
   overviewRoutes,
   projectRoutes,
   ownAccountRoutes,
@@ -63,9 +66,10 @@ export const FEATURES: Feature[] = [
 ];
 
 export const BACKGROUND_JOBS: BackgroundJob[] = [
-  { name: 'expiry', everySeconds: 1, run: expireTasks },
+  { name: 'expiry', everySeconds: 1, run: (context) => expireTasks(context) },
   { name: 'shut-out', everySeconds: 5, run: cancelShutOutTasks },
-  { name: 'redo', everySeconds: 1, run: continueRedos },
+  { name: 'redo', everySeconds: 1, run: (context) => continueRedos(context) },
   { name: 'retention', everySeconds: 60, run: pruneUnits },
   { name: 'speed', everySeconds: 1, run: recordSpeed },
+  ...RECORD_JOBS,
 ];

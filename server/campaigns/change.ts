@@ -4,6 +4,7 @@ import { InputError } from '../../core/failure.js';
 import { quoted, START_LIMIT } from '../../core/numbers.js';
 import { type CampaignChange, type CampaignRequest, DEFAULT_MINI_SIZES } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
+import { RECORD_KINDS } from '../../core/records/table.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import type { Context } from '../context.js';
 import { isFirstReleaseConnected, type Queries } from '../database/connect.js';
@@ -11,6 +12,7 @@ import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found, HttpError } from '../errors.js';
 import { lockUnits } from '../units/load.js';
 import { applyVerdicts } from '../validation/apply.js';
+import { hasRecordTables } from './progress.js';
 
 const BATCH_UNITS = 100;
 
@@ -28,6 +30,11 @@ export async function createCampaign({ sql, now }: Context, request: CampaignReq
   const columns = { ...request, ...nameColumns(name), end, miniSize, cursor: start, createdAt: now() };
   await sql.begin(async (tx) => {
     await tx`insert into campaigns ${tx(columns)}`.catch(refuseTakenName(name));
+    if (hasRecordTables(request)) {
+      await tx`
+        insert into record_tables (campaign_id, kind)
+        select id, unnest(${[...RECORD_KINDS]}::text[]) from campaigns where name_key = ${nameKey(name)}`;
+    }
     await recordAdminAct(tx, now(), 'campaign.create', `campaign ${name}`, request);
   });
 }

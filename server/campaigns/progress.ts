@@ -58,10 +58,14 @@ const selectProgress = (sql: Queries, rest: Fragment): Promise<ProgressRow[]> =>
   ) longest on true
   where ${rest}`;
 
+/** The frontier of the campaign `c`. */
+export const frontierOf = (sql: Queries): Fragment => sql`
+  coalesce((select min(start) from units where campaign_id = c.id and state <> 'validated'), c.cursor)`;
+
 export const hasRecordTables = ({ kind, start }: Pick<ProgressRow, 'kind' | 'start'>): boolean =>
   kind === 'sieved' && start === 1n;
 
-export function whatItProves(campaign: Pick<ProgressRow, 'kind' | 'start'>): string {
+function whatItProves(campaign: Pick<ProgressRow, 'kind' | 'start'>): string {
   if (campaign.kind === 'full')
     return 'A full campaign proves the steps of every start in its range, and gives no record tables.';
   return hasRecordTables(campaign)

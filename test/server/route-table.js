@@ -35,6 +35,7 @@ export const ROUTES = {
   'GET /v1/campaigns/:name': [ANYONE],
   'GET /v1/campaigns/:name/units': [ANYONE],
   'GET /v1/campaigns/:name/longest': [ANYONE],
+  'GET /v1/campaigns/:name/records': [ANYONE],
   'GET /v1/campaigns/:name/finds': [ANYONE],
   'GET /v1/campaigns/:name/contributors': [ANYONE],
   'GET /v1/campaigns/:name/map': [ANYONE],

@@ -1,5 +1,6 @@
 // Hosts that lease and report by hand, for tests of the rules.
 import { testServer } from './server.js';
+import { trueSievedTally } from './sieved.js';
 
 const known = new Map();
 
@@ -34,7 +35,11 @@ export function boundsOf(task, index) {
 export const numbersOf = (task, segments = task.segments) =>
   segments.map((index) => boundsOf(task, index)).reduce((sum, [start, end]) => sum + Number(end - start), 0);
 
-export const trueSegments = (task) => task.segments.map((index) => ({ index, ...trueTally(...boundsOf(task, index)) }));
+/** By kind. */
+export const TRUE_TALLY = { full: trueTally, sieved: trueSievedTally };
+
+export const trueSegments = (task) =>
+  task.segments.map((index) => ({ index, ...TRUE_TALLY[task.kind](...boundsOf(task, index)) }));
 
 /** The right maxima, with totals that are `by` too low in the segments named, or in all. */
 export const wrongTotals = (task, only = task.segments, by = 1) =>

@@ -1,0 +1,75 @@
+import { quoted } from '../../core/numbers.js';
+import { campaignParams } from '../../core/protocol/campaigns.js';
+import { nameKey } from '../../core/protocol/names.js';
+import { type Records, recordsQuery, recordsReply, type ShownRecord } from '../../core/protocol/records.js';
+import type { RecordKind, RecordRow } from '../../core/records/table.js';
+import { FOR_ANYONE } from '../auth/access.js';
+import { frontierOf, readCampaign } from '../campaigns/progress.js';
+import type { Feature } from '../context.js';
+import type { Queries } from '../database/connect.js';
+import { HttpError } from '../errors.js';
+
+interface Row {
+  provedBelow: bigint;
+  frontier: bigint;
+  stopped: boolean;
+  records: (RecordRow<string> & { unitId: string })[];
+  /** Those that hold a record, by id. */
+  units: Record<string, Pick<ShownRecord, 'validatedAt' | 'computedBy'>>;
+}
+
+/** One statement, so that the table, the frontier and the units are of one moment. */
+const selectTable = (sql: Queries, name: string, kind: RecordKind): Promise<Row[]> => sql<Row[]>`
+  with chosen as (
+    select t.*, ${frontierOf(sql)} as frontier from campaigns c join record_tables t on t.campaign_id = c.id
+    where c.name_key = ${nameKey(name)} and t.kind = ${kind}
+  ), proved as (
+    select record, place, (
+      select id from units where campaign_id = chosen.campaign_id and start <= (record ->> 'start')::numeric
+      order by start desc limit 1) as unit_id
+    from chosen, jsonb_array_elements(records) with ordinality listed (record, place)
+    where (record ->> 'start')::numeric < proved_below
+  )
+  select proved_below, frontier, stopped,
+    (select coalesce(jsonb_agg(record || jsonb_build_object('unitId', unit_id::text) order by place), '[]')
+      from proved) as records,
+    (select jsonb_object_agg(u.id, jsonb_build_object('validatedAt', u.validated_at, 'computedBy', (
+        select coalesce(jsonb_agg(jsonb_build_object('id', user_id::text,
+          'name', (select name from users where id = user_id)) order by turn), '[]')
+        from (
+          select user_id, min(turn) as turn from tasks where unit_id = u.id and state = 'valid' and not voided
+          group by user_id) voters)))
+      from units u where u.id = any(array(select distinct unit_id from proved))) as units
+  from chosen`;
+
+async function readRecords(sql: Queries, name: string, kind: RecordKind): Promise<Records> {
+  const [table] = await selectTable(sql, name, kind);
+  if (!table) {
+    const campaign = await readCampaign(sql, name);
+    throw new HttpError(404, `The campaign ${quoted(campaign.name)} has no record tables. ${campaign.proves}`);
+  }
+  const { provedBelow, frontier, stopped, records, units } = table;
+  const rows = records.map((record) => {
+    const { validatedAt, computedBy } = units[record.unitId] as Row['units'][string];
+    return { ...record, validatedAt: new Date(validatedAt).toISOString(), computedBy };
+  });
+  const state = provedBelow === frontier ? 'current' : stopped ? 'stopped' : 'working';
+  return { kind, provedBelow: String(provedBelow), frontier: String(frontier), state, rows };
+}
+
+export const recordRoutes: Feature = (app, { sql }) => {
+  app.get(
+    '/v1/campaigns/:name/records',
+    {
+      config: FOR_ANYONE,
+      schema: {
+        tags: ['results'],
+        summary: 'A record table of a sieved campaign from 1, whole',
+        params: campaignParams,
+        querystring: recordsQuery,
+        response: { 200: recordsReply },
+      },
+    },
+    ({ params, query }) => readRecords(sql, params.name, query.kind),
+  );
+};
