@@ -1,5 +1,8 @@
 -- What the operator governs with: the project's words, and finer blocks.
 
+-- For a team's history.
+create index earnings_of_team on earnings (team_id, starts_at) where span = 'day' and team_id is not null;
+
 alter table settings
   add column project_name text not null default 'collatz-grid',
   add column description text not null default '',

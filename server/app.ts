@@ -14,6 +14,7 @@ import { refuseUnknownRoute, replyWithError } from './errors.js';
 import { FEATURES } from './features.js';
 import { serveOpenApi } from './openapi.js';
 import { observeRequests, QuietLogController } from './operations/observe.js';
+import { putWorkFirst } from './reading/readers.js';
 
 export interface AppOptions {
   /** A database that is already migrated. */
@@ -77,6 +78,7 @@ export async function buildApp(options: AppOptions): Promise<BuiltApp> {
   const routes: BuiltApp['routes'] = [];
   await app.register(async (api: App) => {
     requireAccess(api, sql, options.adminToken);
+    putWorkFirst(api, context);
     api.addHook('onRoute', ({ method, url, config }) => {
       for (const each of [method].flat()) routes.push({ method: each, url, access: config?.access });
     });

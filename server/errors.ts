@@ -44,7 +44,8 @@ function refusalOf(error: FastifyError): HttpError {
 export function replyWithError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
   const { statusCode, message, retryAfterSeconds } = refusalOf(error);
   if (statusCode === 500) request.log.error({ err: error }, 'request failed');
-  if (statusCode === 503) request.log.warn({ cause: error.message || error.code }, 'database unavailable');
+  if (statusCode === 503 && !(error instanceof HttpError))
+    request.log.warn({ cause: error.message || error.code }, 'database unavailable');
   if (statusCode === 401) reply.header('www-authenticate', 'Bearer');
   if (retryAfterSeconds !== undefined) reply.header('retry-after', retryAfterSeconds);
   reply.code(statusCode).type('application/json').send({ statusCode, error: STATUS_CODES[statusCode], message });

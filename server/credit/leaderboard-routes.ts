@@ -2,12 +2,14 @@ import { earner, historyQuery, historyReply, leaderboardQuery, leaderboardReply 
 import { idParams } from '../../core/protocol/names.js';
 import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
+import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
-import { readHistory, readLeaderboard } from './leaderboard.js';
+import { readHistory } from './history.js';
+import { readLeaderboard } from './leaderboard.js';
 
 export const leaderboardRoutes: Feature = (app, context) => {
-  const { sql } = context;
+  const { sql, now } = context;
   const tags = ['credit'];
 
   app.get(
@@ -21,7 +23,7 @@ export const leaderboardRoutes: Feature = (app, context) => {
         response: { 200: leaderboardReply },
       },
     },
-    ({ query }) => readLeaderboard(context, query),
+    ({ query, share }) => readLeaderboard(context, share, query),
   );
 
   for (const by of earner.options) {
@@ -37,10 +39,14 @@ export const leaderboardRoutes: Feature = (app, context) => {
           response: { 200: historyReply },
         },
       },
-      async ({ params, query }) => {
-        const [row] = await sql`select id from ${sql(`${by}s`)} where id = ${rowId(params.id)}`;
-        found(row, by, params.id);
-        return readHistory(context, by, params.id, query.days);
+      async ({ params: { id }, query: { days }, share }) => {
+        const [row] = await sql`select id from ${sql(`${by}s`)} where id = ${rowId(id)}`;
+        found(row, by, id);
+        const scan = (queries: Queries) => readHistory(queries, now(), by, id, days);
+        // A team's history adds up those of all its members.
+        return by === 'team'
+          ? share({ key: `history of team ${id} ${days}`, scan, bytes: () => 150 * days })
+          : scan(sql);
       },
     );
   }

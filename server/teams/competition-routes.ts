@@ -42,7 +42,7 @@ export const competitionRoutes: Feature = (app, context) => {
         response: { 200: standingsReply },
       },
     },
-    ({ params }) => readStandings(context, params.id),
+    ({ params, share }) => readStandings(context, share, params.id),
   );
 
   app.post(

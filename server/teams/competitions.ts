@@ -5,10 +5,12 @@ import { type Named, nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
 import type { Context } from '../context.js';
 import { describeStanding, type StandingRow } from '../credit/leaderboard.js';
+import { rankingOf } from '../credit/ranking.js';
 import type { Queries, Tx } from '../database/connect.js';
 import { beforeId, rowId } from '../database/ids.js';
 import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
+import type { Share } from '../reading/readers.js';
 
 interface CompetitionRow extends Named {
   start: Date;
@@ -75,16 +77,19 @@ export async function listCompetitions(
 /** Work counts by when it was reported, so the standings can still rise after the end, as replicas come in. */
 export async function readStandings(
   { sql, now }: Context,
+  share: Share,
   id: string,
 ): Promise<Competition & { standings: Standing[] }> {
   const [row] = await sql<CompetitionRow[]>`select * from competitions where id = ${rowId(id)}`;
   const competition = found(row, 'competition', id);
   const { start, end, teamIds } = competition;
+  const ranking = await share(rankingOf({ by: 'team', from: start, to: end }, now));
+  const earned = new Map(ranking.slice(0, ranking.size).map((place) => [place.id, place.validNumbers]));
+  const ids = teamIds ?? [...earned.keys()];
   const standings = await sql<StandingRow[]>`
-    select id, name, coalesce(numbers, 0) as valid_numbers, (rank() over (order by coalesce(numbers, 0) desc))::int as rank
-    from teams
-    left join (select team_id as id, sum(numbers) as numbers from earned_between(${start}, ${end}) group by 1) e using (id)
-    where ${teamIds ? sql`id = any(${teamIds}::bigint[])` : sql`numbers > 0`}
+    select id, name, valid_numbers, (rank() over (order by valid_numbers desc))::int as rank
+    from teams join unnest(${ids}::bigint[], ${ids.map((team) => String(earned.get(team) ?? 0))}::text[]::numeric[])
+      e (id, valid_numbers) using (id)
     order by rank, id`;
   return { ...describeCompetition(competition, now()), standings: standings.map(describeStanding) };
 }

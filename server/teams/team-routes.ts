@@ -7,6 +7,8 @@ import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN, FOR_ANYONE, FOR_USER, userOf } from '../auth/access.js';
 import { createLimiter } from '../auth/rate-limit.js';
 import type { Feature } from '../context.js';
+import { rowId } from '../database/ids.js';
+import { found } from '../errors.js';
 import { createTeam, listTeams, readTeam, renameTeam } from './teams.js';
 
 export const teamRoutes: Feature = (app, context) => {
@@ -44,7 +46,7 @@ export const teamRoutes: Feature = (app, context) => {
         response: { 200: pageOf(teamReply) },
       },
     },
-    ({ query }) => listTeams(context, query),
+    ({ query, share }) => listTeams(context, share, query),
   );
 
   app.get('/v1/teams/:id', { config: FOR_ANYONE, schema: { ...one, summary: "A team's credit" } }, ({ params }) =>
@@ -57,7 +59,11 @@ export const teamRoutes: Feature = (app, context) => {
       config: FOR_ANYONE,
       schema: { ...one, summary: "A team's members", querystring: pageQuery, response: { 200: pageOf(publicUser) } },
     },
-    async ({ params, query }) => listUsers(context, { ...query, teamId: (await readTeam(context, params.id)).id }),
+    async ({ params, query }) => {
+      const [team] = await sql`select from teams where id = ${rowId(params.id)}`;
+      found(team, 'team', params.id);
+      return listUsers(context, { ...query, teamId: params.id });
+    },
   );
 
   app.patch(

@@ -8,29 +8,54 @@ import type { Queries, Tx } from '../database/connect.js';
 import { afterId, rowId } from '../database/ids.js';
 import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
+import type { Share } from '../reading/readers.js';
 
-type TeamRow = Pick<Team, 'id' | 'name' | 'founder' | 'members'> & Balance & { createdAt: Date };
+type Totals = Pick<Team, 'id' | 'members'> & Balance;
+type TeamRow = Pick<Team, 'id' | 'name' | 'founder'> & { createdAt: Date };
 
-async function selectTeams({ sql, now }: Context, condition: Fragment, limit: number): Promise<Team[]> {
+/** By the team's id. `chosen` is a condition on `team_id`. */
+async function readTotals(sql: Queries, now: Date, chosen: Fragment): Promise<Map<string, Totals>> {
+  const rows = await sql<Totals[]>`
+    select team_id as id, coalesce(members, 0)::int as members, coalesce(valid_numbers, 0) as valid_numbers,
+      coalesce(pending_numbers, 0) as pending_numbers, coalesce(recent_numbers, 0) as recent_numbers
+    from (select id as team_id from teams) t
+    left join (select team_id, count(*) as members from users where ${chosen} group by 1) m using (team_id)
+    left join (select team_id, ${balanceSums(sql, now)} from balances where ${chosen} group by 1) b using (team_id)
+    where ${chosen}`;
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** It adds up the totals of each team that `known` lacks. */
+async function selectTeams({ sql, now }: Context, rest: Fragment, known?: Map<string, Totals>): Promise<Team[]> {
   const rows = await sql<TeamRow[]>`
-    select t.id, t.name, t.created_at, b.*,
-      (select json_build_object('id', id::text, 'name', name) from users where id = t.founder_id) as founder,
-      (select count(*)::int from users where team_id = t.id) as members
-    from teams t, lateral (select ${balanceSums(sql, now())} from balances where team_id = t.id) b
-    where ${condition} order by t.id limit ${limit}`;
-  return rows.map((row) => ({ ...row, ...describeBalance(row), createdAt: row.createdAt.toISOString() }));
+    select t.id, t.name, t.created_at,
+      (select json_build_object('id', id::text, 'name', name) from users where id = t.founder_id) as founder
+    from teams t where ${rest}`;
+  const lacking = rows.map((row) => row.id).filter((id) => !known?.has(id));
+  const added = lacking.length > 0 ? await readTotals(sql, now(), sql`team_id = any(${lacking}::bigint[])`) : undefined;
+  return rows.flatMap((row) => {
+    const totals = known?.get(row.id) ?? added?.get(row.id);
+    if (!totals) return [];
+    return { ...row, members: totals.members, ...describeBalance(totals), createdAt: row.createdAt.toISOString() };
+  });
 }
 
 export async function readTeam(context: Context, id: string): Promise<Team> {
-  const [team] = await selectTeams(context, context.sql`t.id = ${rowId(id)}`, 1);
+  const [team] = await selectTeams(context, context.sql`t.id = ${rowId(id)}`);
   return found(team, 'team', id);
 }
 
-export async function listTeams(context: Context, query: PageQuery & { name?: string }): Promise<Page<Team>> {
-  const { sql } = context;
-  const condition = sql`t.id > ${afterId(query)}
-    ${query.name === undefined ? sql`` : sql`and t.name_key = ${nameKey(query.name)}`}`;
-  return toPage(await selectTeams(context, condition, query.limit + 1), query.limit, (team) => team.id);
+export async function listTeams(
+  context: Context,
+  share: Share,
+  { name, ...page }: PageQuery & { name?: string },
+): Promise<Page<Team>> {
+  const { sql, now } = context;
+  const scan = (tx: Tx) => readTotals(tx, now(), tx`team_id is not null`);
+  const known = name === undefined ? await share({ key: 'totals of teams', scan }) : undefined;
+  const rest = sql`t.id > ${afterId(page)} ${name === undefined ? sql`` : sql`and t.name_key = ${nameKey(name)}`}
+    order by t.id limit ${page.limit + 1}`;
+  return toPage(await selectTeams(context, rest, known), page.limit, (team) => team.id);
 }
 
 /** A result counts for the team that its user is in when it is reported, so a move changes nothing that is past. */

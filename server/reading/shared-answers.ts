@@ -1,0 +1,100 @@
+// Answers that need a scan, which is a query over every account or over a whole period. One scan runs at a time, and
+// on a large server all who ask the same within a minute share its answer. A small server scans anew for each caller,
+// since there that is cheap, and a volunteer then sees new credit at once.
+import { LRUCache } from 'lru-cache';
+import type { Context } from '../context.js';
+import type { Tx } from '../database/connect.js';
+import type { Turns } from './turns.js';
+
+const LARGE_FROM_HOSTS = 1000;
+const FRESH_SECONDS = 60;
+/** Up to this age, a large server gives the old answer while it scans for the new one. */
+const USABLE_SECONDS = 300;
+const VARIED_BYTES = 32 * 2 ** 20;
+
+export interface Question<Answer> {
+  /** Equal keys must mean equal answers. */
+  key: string;
+  scan(tx: Tx): Promise<Answer>;
+  /**
+   * Roughly an answer's size. Give it if callers can make up any number of such keys: those answers share a bounded
+   * space. The others are always kept, so that no caller can push them out.
+   */
+  bytes?(answer: Answer): number;
+  /** For how long a small server shares it too. */
+  seconds?: number;
+}
+
+interface Kept {
+  answer: unknown;
+  at: Date;
+  freshSeconds: number;
+}
+
+/** How the caller waits for a scan, and under which address it queues for it. */
+export interface Asker {
+  address: string;
+  waitFor<T>(scan: Promise<T>): Promise<T>;
+}
+
+export class SharedAnswers {
+  private readonly fixed = new Map<string, Kept>();
+  private readonly varied = new LRUCache<string, Kept>({ maxSize: VARIED_BYTES, max: 10_000 });
+  private readonly scanning = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly scans: Turns,
+  ) {}
+
+  async get<Answer>(question: Question<Answer>, asker: Asker): Promise<Answer> {
+    const { sql, now, log } = this.context;
+    const fresh = this.find(question, (kept) => kept.freshSeconds);
+    if (fresh) return fresh.answer as Answer;
+    const [{ large }] = await sql<[{ large: boolean }]>`
+      select coalesce(max(id), 0) >= ${LARGE_FROM_HOSTS} as large from hosts`;
+    const freshSeconds = large ? FRESH_SECONDS : question.seconds;
+    if (!freshSeconds) return asker.waitFor(this.scan(question, asker.address));
+
+    const old = large && this.find(question, () => USABLE_SECONDS);
+    let renewal = this.scanning.get(question.key) as Promise<Answer> | undefined;
+    if (!renewal) {
+      const at = now();
+      renewal = this.scan(question, asker.address)
+        .then((answer) => this.keep(question, { answer, at, freshSeconds }))
+        .finally(() => this.scanning.delete(question.key));
+      renewal.catch((error: Error) => log.warn({ cause: error.message }, 'scan failed'));
+      this.scanning.set(question.key, renewal);
+    }
+    return old ? (old.answer as Answer) : asker.waitFor(renewal);
+  }
+
+  private find({ key }: Question<unknown>, longestSeconds: (kept: Kept) => number): Kept | undefined {
+    const kept = this.fixed.get(key) ?? this.varied.get(key);
+    // A clock that was set back makes an answer old too.
+    const age = kept && Math.abs(this.context.now().getTime() - kept.at.getTime()) / 1000;
+    return kept && Number(age) < longestSeconds(kept) ? kept : undefined;
+  }
+
+  private keep<Answer>({ key, bytes }: Question<Answer>, kept: Kept & { answer: Answer }): Answer {
+    if (bytes) this.varied.set(key, kept, { size: bytes(kept.answer) + key.length });
+    else this.fixed.set(key, kept);
+    return kept.answer;
+  }
+
+  private async scan<Answer>(question: Question<Answer>, address: string): Promise<Answer> {
+    const endTurn = await this.scans.take(address);
+    try {
+      const answer = await this.context.sql.begin('isolation level repeatable read read only', async (tx) => {
+        // One core of the database's, and enough memory to add up 100,000 accounts without the disk.
+        await tx`
+          select set_config('max_parallel_workers_per_gather', '0', true), set_config('work_mem', '64MB', true),
+            set_config('jit', 'off', true)`;
+        return { value: await question.scan(tx) };
+      });
+      return answer.value;
+    } finally {
+      endTurn();
+    }
+  }
+}
