@@ -31,7 +31,7 @@ const ACTS = {
 
 for (const [name, [act, reachesSibling]] of Object.entries(ACTS)) {
   t.test(`${name} cancels and refunds its tasks at once, and it can then work again`, async (t) => {
-    const host = await grid.volunteer({ appVersion: '0.9.0' });
+    const host = await grid.volunteer({ appVersion: name === 'blocking' ? '0.9.0' : '1.0.0' });
     const sibling = await grid.sibling(host);
     const [task, other] = [await host.take(), await sibling.take()];
     await act(host);
