@@ -1,4 +1,4 @@
--- What the operator governs with: the project's words, and finer blocks.
+-- What the operator governs with: the project's words, finer blocks, named tokens, and erasure.
 
 -- For a team's history.
 create index earnings_of_team on earnings (team_id, starts_at) where span = 'day' and team_id is not null;
@@ -34,3 +34,16 @@ join setups s on
   and fits_part(s.device_vendor, b.device_vendor, b.exact)
   and fits_part(s.device_name, b.device_name, b.exact)
   and fits_part(s.device_driver, b.device_driver, b.exact);
+
+-- A token is deleted when it is revoked. The log keeps its name.
+create table admin_tokens (
+  id bigint generated always as identity primary key,
+  name text not null,
+  name_key text not null unique,
+  scope text not null check (scope in ('admin', 'metrics')),
+  token_hash bytea not null unique,
+  created_at timestamptz not null
+);
+
+-- Null: the server's own admin token.
+alter table admin_log add column token_name text;

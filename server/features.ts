@@ -7,6 +7,7 @@ import { quotaRoutes } from './accounts/quota-routes.js';
 import { registrationRoutes } from './accounts/registration.js';
 import { signUpRoutes } from './accounts/sign-up.js';
 import { adminLogRoutes } from './admin-log/routes.js';
+import { adminTokenRoutes } from './admin-log/token-routes.js';
 import { adminCampaignRoutes } from './campaigns/admin-routes.js';
 import { campaignRoutes } from './campaigns/routes.js';
 import type { BackgroundJob, Feature } from './context.js';
@@ -60,6 +61,7 @@ export const FEATURES: Feature[] = [
   releaseRoutes,
   quotaRoutes,
   inviteRoutes,
+  adminTokenRoutes,
   adminLogRoutes,
   operationRoutes,
   dashboardSite,

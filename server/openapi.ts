@@ -40,7 +40,8 @@ export async function serveOpenApi(app: App): Promise<void> {
       },
       components: {
         securitySchemes: {
-          admin: bearer("The server's COLLATZ_ADMIN_TOKEN."),
+          admin: bearer("The server's COLLATZ_ADMIN_TOKEN, or a named token."),
+          metrics: bearer('A named token with the scope "metrics".'),
           user: bearer("A user's key."),
           host: bearer('The token that POST /v1/hosts gave.'),
         },

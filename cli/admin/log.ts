@@ -6,6 +6,7 @@ import { type Columns, minute } from '../terminal/table.js';
 
 const ACT: Columns<z.infer<typeof adminAct>> = {
   time: (act) => minute(act.at),
+  by: (act) => act.by,
   action: (act) => act.action,
   subject: (act) => act.subject,
   details: (act) =>

@@ -13,6 +13,7 @@ import { defineRedo } from '../admin/redo.js';
 import { defineFaults, defineRetention, defineUnits } from '../admin/results.js';
 import { defineSignUp } from '../admin/sign-up.js';
 import { defineCompetitions, defineTeams } from '../admin/teams.js';
+import { defineTokens } from '../admin/tokens.js';
 import { DEFAULT_PORT, givenAdminToken, savedAdminToken } from '../admin-token.js';
 import { dataOption } from '../options.js';
 import { openSession } from '../session.js';
@@ -32,6 +33,7 @@ const SUBJECTS = [
   defineBlocks,
   defineRedo,
   defineRetention,
+  defineTokens,
   defineLog,
 ];
 

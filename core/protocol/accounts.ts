@@ -74,6 +74,7 @@ export const newInviteReply = inviteReply.extend({ code: z.string().describe('Sh
 export const adminAct = z.object({
   id,
   at: time,
+  by: z.string().nullish().describe("The name of the token that was used. Null is the server's own."),
   action: z.string(),
   subject: z.string(),
   details: z.record(z.string(), z.unknown()),

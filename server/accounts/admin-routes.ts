@@ -29,10 +29,10 @@ export const adminUserRoutes: Feature = (app, context) => {
       config: FOR_ADMIN,
       schema: { tags, summary: 'Create a user', body: newUserRequest, response: { 201: keyReply } },
     },
-    async ({ body }, reply) => {
+    async ({ caller, body }, reply) => {
       const created = await sql.begin(async (tx) => {
         const user = await createUser(tx, now(), body.name, body.trusted);
-        await recordAdminAct(tx, now(), 'user.create', `user ${user.id}`, body);
+        await recordAdminAct(tx, caller, now(), 'user.create', `user ${user.id}`, body);
         return user;
       });
       return reply.code(201).send(created);
@@ -55,12 +55,12 @@ export const adminUserRoutes: Feature = (app, context) => {
   app.patch(
     '/v1/admin/users/:id',
     { config: FOR_ADMIN, schema: { ...one, summary: 'Trust, suspend or rename a user', body: userChange } },
-    async ({ params, body }) => {
+    async ({ caller, params, body }) => {
       if (Object.keys(body).length > 0) {
         await sql.begin(async (tx) => {
           if (body.suspended) await cancelTasks(tx, context, tx`t.user_id = ${rowId(params.id)}`);
           await changeUser(tx, params.id, body);
-          await recordAdminAct(tx, now(), 'user.change', `user ${params.id}`, body);
+          await recordAdminAct(tx, caller, now(), 'user.change', `user ${params.id}`, body);
         });
       }
       return readUser(context, params.id);
@@ -73,10 +73,10 @@ export const adminUserRoutes: Feature = (app, context) => {
       config: FOR_ADMIN,
       schema: { ...one, summary: "Replace a user's key, and revoke its hosts' tokens", response: { 200: keyReply } },
     },
-    ({ params }) =>
+    ({ caller, params }) =>
       sql.begin(async (tx) => {
         const user = await replaceKey(tx, params.id);
-        await recordAdminAct(tx, now(), 'user.new-key', `user ${user.id}`);
+        await recordAdminAct(tx, caller, now(), 'user.new-key', `user ${user.id}`);
         return user;
       }),
   );
@@ -103,12 +103,12 @@ export const adminHostRoutes: Feature = (app, context) => {
   app.patch(
     '/v1/admin/hosts/:id',
     { config: FOR_ADMIN, schema: { ...one, summary: 'Suspend a host, or lift that', body: hostChange } },
-    async ({ params, body: { suspended } }) => {
+    async ({ caller, params, body: { suspended } }) => {
       if (suspended !== undefined) {
         await sql.begin(async (tx) => {
           if (suspended) await cancelTasks(tx, context, tx`t.host_id = ${rowId(params.id)}`);
           await suspendHost(tx, params.id, suspended);
-          await recordAdminAct(tx, now(), 'host.change', `host ${params.id}`, { suspended });
+          await recordAdminAct(tx, caller, now(), 'host.change', `host ${params.id}`, { suspended });
         });
       }
       return readHost(context, params.id);

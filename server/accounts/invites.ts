@@ -37,14 +37,14 @@ export const inviteRoutes: Feature = (app, { sql, now }) => {
       config: FOR_ADMIN,
       schema: { tags, summary: 'Make an invite', body: inviteRequest, response: { 201: newInviteReply } },
     },
-    async ({ body }, reply) => {
+    async ({ caller, body }, reply) => {
       const { uses, note, expiresAt = null } = body;
       if (expiresAt && expiresAt <= now()) throw new InputError('expiresAt: That time has passed.');
       const code = newToken('invite');
       const invite = await sql.begin(async (tx) => {
         const columns = { codeHash: hashOf(code), note, usesLeft: uses, expiresAt, createdAt: now() };
         const [row] = await tx<[InviteRow]>`insert into invites ${tx(columns)} returning *`;
-        await recordAdminAct(tx, now(), 'invite.create', `invite ${row.id}`, body);
+        await recordAdminAct(tx, caller, now(), 'invite.create', `invite ${row.id}`, body);
         return describeInvite(row);
       });
       return reply.code(201).send({ ...invite, code });
@@ -70,11 +70,11 @@ export const inviteRoutes: Feature = (app, { sql, now }) => {
       config: FOR_ADMIN,
       schema: { tags, summary: 'Revoke an invite', params: idParams, response: { 200: inviteReply } },
     },
-    ({ params }) =>
+    ({ caller, params }) =>
       sql.begin(async (tx) => {
         const [row] = await tx<InviteRow[]>`delete from invites where id = ${rowId(params.id)} returning *`;
         const invite = describeInvite(found(row, 'invite', params.id));
-        await recordAdminAct(tx, now(), 'invite.revoke', `invite ${invite.id}`);
+        await recordAdminAct(tx, caller, now(), 'invite.revoke', `invite ${invite.id}`);
         return invite;
       }),
   );

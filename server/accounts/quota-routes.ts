@@ -1,7 +1,7 @@
 import { idParams } from '../../core/protocol/names.js';
 import { type Amount, accountQuotaReply, type Quota, quotaReply, quotaRequest } from '../../core/protocol/quotas.js';
 import { recordAdminAct } from '../admin-log/record.js';
-import { FOR_ADMIN } from '../auth/access.js';
+import { type Caller, FOR_ADMIN } from '../auth/access.js';
 import type { App, Context, Feature } from '../context.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
@@ -11,24 +11,37 @@ import { readUser } from './users.js';
 
 const tags = ['admin: quotas'];
 
-function setDefault({ sql, now }: Context, amount: Amount | null): Promise<Quota> {
+function setDefault({ sql, now }: Context, caller: Caller | null, amount: Amount | null): Promise<Quota> {
   return sql.begin(async (tx) => {
     const { miniSize } = await readQuotaBasis(tx);
     const dailyNumbers = amountInNumbers(amount, miniSize);
     await tx`update settings set default_daily_quota = ${dailyNumbers}`;
-    await recordAdminAct(tx, now(), 'quota.set', 'default', { dailyNumbers });
+    await recordAdminAct(tx, caller, now(), 'quota.set', 'default', { dailyNumbers });
     return describeQuota(dailyNumbers, miniSize);
   });
 }
 
-function setOverride({ sql, now }: Context, kind: 'user' | 'host', id: string, amount: Amount | null | 'inherit') {
+function setOverride(
+  { sql, now }: Context,
+  caller: Caller | null,
+  kind: 'user' | 'host',
+  id: string,
+  amount: Amount | null | 'inherit',
+) {
   return sql.begin(async (tx) => {
     const own = amount !== 'inherit';
     const dailyNumbers = own ? amountInNumbers(amount, (await readQuotaBasis(tx)).miniSize) : null;
     const [row] = await tx`
       update ${tx(`${kind}s`)} set has_quota = ${own}, daily_quota = ${dailyNumbers} where id = ${rowId(id)} returning id`;
     found(row, kind, id);
-    await recordAdminAct(tx, now(), own ? 'quota.set' : 'quota.clear', `${kind} ${id}`, own ? { dailyNumbers } : {});
+    await recordAdminAct(
+      tx,
+      caller,
+      now(),
+      own ? 'quota.set' : 'quota.clear',
+      `${kind} ${id}`,
+      own ? { dailyNumbers } : {},
+    );
   });
 }
 
@@ -46,10 +59,12 @@ function defaultRoutes(app: App, context: Context): void {
   app.put(
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: 'Set the default quota', body: quotaRequest } },
-    ({ body }) => setDefault(context, body.dailyNumbers),
+    ({ caller, body }) => setDefault(context, caller, body.dailyNumbers),
   );
-  app.delete(url, { config: FOR_ADMIN, schema: { ...schema, summary: 'Make the default "no limit" again' } }, () =>
-    setDefault(context, null),
+  app.delete(
+    url,
+    { config: FOR_ADMIN, schema: { ...schema, summary: 'Make the default "no limit" again' } },
+    ({ caller }) => setDefault(context, caller, null),
   );
 }
 
@@ -65,16 +80,16 @@ function overrideRoutes(app: App, context: Context, kind: 'user' | 'host'): void
   app.put(
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: `Give a ${kind} a quota of its own`, body: quotaRequest } },
-    async ({ params, body }) => {
-      await setOverride(context, kind, params.id, body.dailyNumbers);
+    async ({ caller, params, body }) => {
+      await setOverride(context, caller, kind, params.id, body.dailyNumbers);
       return read(params.id);
     },
   );
   app.delete(
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: `Remove a ${kind}'s own quota` } },
-    async ({ params }) => {
-      await setOverride(context, kind, params.id, 'inherit');
+    async ({ caller, params }) => {
+      await setOverride(context, caller, kind, params.id, 'inherit');
       return read(params.id);
     },
   );

@@ -56,10 +56,10 @@ export const signUpRoutes: Feature = (app, { sql, now }) => {
         body: signUpPolicy,
       },
     },
-    ({ body }) =>
+    ({ caller, body }) =>
       sql.begin(async (tx) => {
         await tx`update settings set sign_up = ${body.mode}`;
-        await recordAdminAct(tx, now(), 'sign-up.set', 'sign-up', body);
+        await recordAdminAct(tx, caller, now(), 'sign-up.set', 'sign-up', body);
         return body;
       }),
   );

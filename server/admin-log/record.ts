@@ -1,4 +1,5 @@
 import { jsonText } from '../../core/json.js';
+import { adminOf, type Caller } from '../auth/access.js';
 import type { Queries } from '../database/connect.js';
 
 /**
@@ -7,6 +8,7 @@ import type { Queries } from '../database/connect.js';
  */
 export async function recordAdminAct(
   tx: Queries,
+  caller: Caller | null,
   now: Date,
   action: string,
   subject: string,
@@ -14,5 +16,6 @@ export async function recordAdminAct(
 ): Promise<void> {
   const json = jsonText(details);
   await tx`
-    insert into admin_log (at, action, subject, details) values (${now}, ${action}, ${subject}, ${json}::text::jsonb)`;
+    insert into admin_log (at, token_name, action, subject, details)
+    values (${now}, ${adminOf({ caller }).name}, ${action}, ${subject}, ${json}::text::jsonb)`;
 }

@@ -7,6 +7,7 @@ import { beforeId } from '../database/ids.js';
 interface ActRow {
   id: string;
   at: Date;
+  by: string | null;
   action: string;
   subject: string;
   details: Record<string, unknown>;
@@ -26,7 +27,8 @@ export const adminLogRoutes: Feature = (app, { sql }) => {
     },
     async ({ query }) => {
       const rows = await sql<ActRow[]>`
-        select * from admin_log where id < ${beforeId(query)} order by id desc limit ${query.limit + 1}`;
+        select *, token_name as by from admin_log
+        where id < ${beforeId(query)} order by id desc limit ${query.limit + 1}`;
       const acts = rows.map((row) => ({ ...row, at: row.at.toISOString() }));
       return toPage(acts, query.limit, (act) => act.id);
     },

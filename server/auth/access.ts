@@ -17,7 +17,13 @@ export interface HostCaller {
   stale?: boolean;
 }
 
-export type Caller = { role: 'admin' } | UserCaller | HostCaller;
+export interface AdminCaller {
+  role: 'admin';
+  /** Of its named token. Null for the server's own. */
+  name: string | null;
+}
+
+export type Caller = AdminCaller | { role: 'metrics' } | UserCaller | HostCaller;
 export type Role = Caller['role'];
 export type Access = 'anyone' | readonly Role[];
 
@@ -38,6 +44,11 @@ declare module 'fastify' {
     /** Null on a route that is open to anyone. */
     caller: Caller | null;
   }
+}
+
+export function adminOf({ caller }: Pick<FastifyRequest, 'caller'>): AdminCaller {
+  if (caller?.role !== 'admin') throw new Error('This route must be for the admin only.');
+  return caller;
 }
 
 export function userOf({ caller }: Pick<FastifyRequest, 'caller'>): UserCaller {

@@ -8,7 +8,12 @@ import type { Caller, HostCaller, Role, UserCaller } from './access.js';
 import { createLimiter } from './rate-limit.js';
 import { hashOf, looksLike } from './tokens.js';
 
-const CREDENTIALS: Record<Role, string> = { admin: 'the admin token', user: "a user's key", host: "a host's token" };
+const CREDENTIALS: Record<Role, string> = {
+  admin: 'the admin token',
+  metrics: 'a metrics token',
+  user: "a user's key",
+  host: "a host's token",
+};
 
 const needed = (roles: readonly Role[]): string => roles.map((role) => CREDENTIALS[role]).join(' or ');
 
@@ -45,6 +50,13 @@ async function findHost(sql: Sql, token: string): Promise<HostCaller | undefined
   return host;
 }
 
+async function findNamed(sql: Sql, token: string): Promise<Caller | undefined> {
+  const [caller] = await sql<
+    Caller[]
+  >`select scope as role, name from admin_tokens where token_hash = ${hashOf(token)}`;
+  return caller;
+}
+
 async function authorize(sql: Sql, request: FastifyRequest, caller: Caller, roles: readonly Role[]): Promise<void> {
   if (!roles.includes(caller.role)) {
     throw new HttpError(403, `This route takes ${needed(roles)}, not ${CREDENTIALS[caller.role]}.`);
@@ -75,15 +87,17 @@ export function requireAccess(app: App, sql: Sql, adminToken: string): void {
   }
 
   async function identify(request: FastifyRequest, token: string): Promise<Caller | undefined> {
-    // Keys and host tokens can't be guessed, so a neighbour's failures never lock them out.
+    // Keys, host tokens and named tokens can't be guessed, so a neighbour's failures never lock them out.
     if (looksLike('host', token))
       return request.routeOptions.config.confirmsHost ? recallHost(token) : findHost(sql, token);
     if (looksLike('user', token)) return findUser(sql, token);
+    const named = looksLike('named', token) && (await findNamed(sql, token));
+    if (named) return named;
     // A person chose the admin token. Past the limit even a right guess fails, or the limit would stop no guessing.
     if (!adminAddresses.has(request.ip)) await failures.check(request);
     if (!timingSafeEqual(hashOf(token), adminHash)) return undefined;
     adminAddresses.add(request.ip);
-    return { role: 'admin' };
+    return { role: 'admin', name: null };
   }
 
   app.decorateRequest('caller', null);

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 
 // A prefix tells which table to look in, and lets secret scanners recognise a leak.
-const PREFIXES = { admin: 'cga_', user: 'cgu_', host: 'cgh_', invite: 'cgi_' } as const;
+const PREFIXES = { admin: 'cga_', named: 'cgn_', user: 'cgu_', host: 'cgh_', invite: 'cgi_' } as const;
 
 export type TokenKind = keyof typeof PREFIXES;
 

@@ -24,8 +24,8 @@ export const adminCampaignRoutes: Feature = (app, context) => {
       config: FOR_ADMIN,
       schema: { tags, summary: 'Create a campaign', body: campaignRequest, response: { 201: adminCampaignReply } },
     },
-    async ({ body }, reply) => {
-      await createCampaign(context, body);
+    async ({ caller, body }, reply) => {
+      await createCampaign(context, caller, body);
       return reply.code(201).send({ ...(await read(body.name)), warning: await overlapWarning(sql, body.name) });
     },
   );
@@ -59,8 +59,8 @@ export const adminCampaignRoutes: Feature = (app, context) => {
       config: FOR_ADMIN,
       schema: { ...one, summary: 'Pause, resume, extend or change a campaign', body: campaignChange },
     },
-    async ({ params, body }) => {
-      await changeCampaign(context, params.name, body);
+    async ({ caller, params, body }) => {
+      await changeCampaign(context, caller, params.name, body);
       const warning = body.end === undefined ? undefined : await overlapWarning(sql, params.name);
       return { ...(await read(params.name)), warning };
     },
@@ -69,9 +69,9 @@ export const adminCampaignRoutes: Feature = (app, context) => {
   app.delete(
     '/v1/admin/campaigns/:name',
     { config: FOR_ADMIN, schema: { ...one, summary: 'Delete a campaign that has no results' } },
-    async ({ params }) => {
+    async ({ caller, params }) => {
       const campaign = await read(params.name);
-      await deleteCampaign(context, campaign.name);
+      await deleteCampaign(context, caller, campaign.name);
       return campaign;
     },
   );

@@ -6,6 +6,7 @@ import { type CampaignChange, type CampaignRequest, DEFAULT_MINI_SIZES } from '.
 import { nameKey } from '../../core/protocol/names.js';
 import { RECORD_KINDS } from '../../core/records/table.js';
 import { recordAdminAct } from '../admin-log/record.js';
+import type { Caller } from '../auth/access.js';
 import type { Context } from '../context.js';
 import { isFirstReleaseConnected, type Queries } from '../database/connect.js';
 import { nameColumns, refuseTakenName } from '../database/names.js';
@@ -20,7 +21,11 @@ function requireRange(start: bigint, end: bigint | null | undefined): void {
   if (typeof end === 'bigint' && end <= start) throw new InputError(`end: ${end} must be above the start, ${start}.`);
 }
 
-export async function createCampaign({ sql, now }: Context, request: CampaignRequest): Promise<void> {
+export async function createCampaign(
+  { sql, now }: Context,
+  caller: Caller | null,
+  request: CampaignRequest,
+): Promise<void> {
   const { name, kind, start, end = null, miniSize = DEFAULT_MINI_SIZES[kind] } = request;
   requireRange(start, end);
   if (kind !== 'full' && (await isFirstReleaseConnected(sql))) {
@@ -35,7 +40,7 @@ export async function createCampaign({ sql, now }: Context, request: CampaignReq
         insert into record_tables (campaign_id, kind)
         select id, unnest(${[...RECORD_KINDS]}::text[]) from campaigns where name_key = ${nameKey(name)}`;
     }
-    await recordAdminAct(tx, now(), 'campaign.create', `campaign ${name}`, request);
+    await recordAdminAct(tx, caller, now(), 'campaign.create', `campaign ${name}`, request);
   });
 }
 
@@ -70,7 +75,12 @@ async function applyQuorum(context: Context, campaignId: number, quorum: number)
   }
 }
 
-export async function changeCampaign(context: Context, name: string, change: CampaignChange): Promise<void> {
+export async function changeCampaign(
+  context: Context,
+  caller: Caller | null,
+  name: string,
+  change: CampaignChange,
+): Promise<void> {
   const { state, ...settings } = change;
   const columns = { ...settings, ...(state && { paused: state === 'paused' }) };
   if (Object.keys(columns).length === 0) return;
@@ -83,7 +93,7 @@ export async function changeCampaign(context: Context, name: string, change: Cam
       throw new InputError(`end: The numbers below ${campaign.cursor} are already in units, so it cannot be less.`);
     }
     await tx`update campaigns set ${tx(columns)} where id = ${campaign.id}`;
-    await recordAdminAct(tx, context.now(), 'campaign.change', `campaign ${campaign.name}`, change);
+    await recordAdminAct(tx, caller, context.now(), 'campaign.change', `campaign ${campaign.name}`, change);
     return campaign.id;
   });
   if (change.quorum !== undefined) await applyQuorum(context, id, change.quorum);

@@ -1,12 +1,13 @@
 import { quoted } from '../../core/numbers.js';
 import { recordAdminAct } from '../admin-log/record.js';
+import type { Caller } from '../auth/access.js';
 import type { Context } from '../context.js';
 import { HttpError } from '../errors.js';
 import { cancelTasks } from '../validation/cancel-tasks.js';
 import { campaignIdOf } from './progress.js';
 
 /** Deletes a campaign on which no task has voted or named an endless start. Its live tasks are refunded. */
-export async function deleteCampaign(context: Context, name: string): Promise<void> {
+export async function deleteCampaign(context: Context, caller: Caller | null, name: string): Promise<void> {
   await context.sql.begin(async (tx) => {
     const id = await campaignIdOf(tx, name);
     const units = tx`select id from units where campaign_id = ${id}`;
@@ -32,6 +33,6 @@ export async function deleteCampaign(context: Context, name: string): Promise<vo
     await tx`delete from tasks where unit_id in (${units})`;
     await tx`delete from units where campaign_id = ${id}`;
     await tx`delete from campaigns where id = ${id}`;
-    await recordAdminAct(tx, context.now(), 'campaign.delete', `campaign ${name}`);
+    await recordAdminAct(tx, caller, context.now(), 'campaign.delete', `campaign ${name}`);
   });
 }

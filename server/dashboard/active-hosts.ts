@@ -1,8 +1,13 @@
 import type { ActiveHosts } from '../../core/protocol/overview.js';
 import type { Context } from '../context.js';
+import type { Fragment, Queries } from '../database/connect.js';
 
 /** A busy worker calls every two minutes, and the server notes that to the minute. */
 const ACTIVE_MS = 15 * 60_000;
+
+/** SQL for whether host `h` of user `u` is at work. */
+export const isActive = (sql: Queries, now: Date): Fragment => sql`
+  h.seen_at > ${new Date(now.getTime() - ACTIVE_MS)} and not (h.retired or h.suspended or u.suspended)`;
 
 /** It reads every host: an index on seen_at would slow each lease that sets it. */
 export async function readActiveHosts({ sql, now }: Context, limit: number): Promise<ActiveHosts> {
@@ -11,7 +16,7 @@ export async function readActiveHosts({ sql, now }: Context, limit: number): Pro
       select h.id, h.name, h.user_id, u.name as user_name, h.device_name, h.numbers_per_second,
         h.sieved_numbers_per_second
       from hosts h join users u on u.id = h.user_id
-      where h.seen_at > ${new Date(now().getTime() - ACTIVE_MS)} and not (h.retired or h.suspended or u.suspended)
+      where ${isActive(sql, now())}
     )
     select count(*)::int as hosts, count(distinct user_id)::int as users, (
       select coalesce(json_agg(json_build_object('id', id::text, 'name', name,

@@ -24,11 +24,11 @@ export const blockRoutes: Feature = (app, context) => {
         response: { 201: blockReply },
       },
     },
-    async ({ body }, reply) => {
+    async ({ caller, body }, reply) => {
       const block = await sql.begin(async (tx) => {
         const id = await createBlock(tx, body, now());
         await cancelTasks(tx, context, tx`t.setup_id in (select setup_id from blocked_setups where block_id = ${id})`);
-        await recordAdminAct(tx, now(), 'block.create', `block ${id}`, body);
+        await recordAdminAct(tx, caller, now(), 'block.create', `block ${id}`, body);
         return readBlock(tx, id);
       });
       return reply.code(201).send(block);
@@ -64,11 +64,11 @@ export const blockRoutes: Feature = (app, context) => {
   app.delete(
     '/v1/admin/blocks/:id',
     { config: FOR_ADMIN, schema: { tags, summary: 'Lift a block', params: idParams, response: { 200: blockReply } } },
-    ({ params }) =>
+    ({ caller, params }) =>
       sql.begin(async (tx) => {
         const block = await readBlock(tx, params.id);
         await tx`delete from blocks where id = ${block.id}`;
-        await recordAdminAct(tx, now(), 'block.lift', `block ${block.id}`);
+        await recordAdminAct(tx, caller, now(), 'block.lift', `block ${block.id}`);
         return block;
       }),
   );

@@ -1,7 +1,7 @@
 import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
 import { previewReply, type Redo, type RedoRequest, redoReply, redoRequest } from '../../core/protocol/validation.js';
 import { recordAdminAct } from '../admin-log/record.js';
-import { FOR_ADMIN } from '../auth/access.js';
+import { type Caller, FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import type { Fragment, Queries, Tx } from '../database/connect.js';
 import { beforeId, rowId } from '../database/ids.js';
@@ -31,7 +31,7 @@ async function findSubject(sql: Queries, request: RedoRequest): Promise<Subject>
   return { kind, id };
 }
 
-async function orderRedo(tx: Tx, request: RedoRequest, now: Date): Promise<string> {
+async function orderRedo(tx: Tx, caller: Caller | null, request: RedoRequest, now: Date): Promise<string> {
   const { kind, id } = await findSubject(tx, request);
   const { hostId = null, userId = null, unitId = null, blockId = null } = request;
   // The redo covers the tasks that exist now. For one unit, `offset 0` makes PostgreSQL find its few tasks first: else it
@@ -43,7 +43,7 @@ async function orderRedo(tx: Tx, request: RedoRequest, now: Date): Promise<strin
       coalesce(min(id) - 1, 0), coalesce(max(id), 0), ${now}::timestamptz
     from ${unitId === null ? tx`tasks` : tx`(select id from tasks where unit_id = ${unitId} offset 0) own`}
     returning id`;
-  await recordAdminAct(tx, now, 'redo', `${kind} ${id}`);
+  await recordAdminAct(tx, caller, now, 'redo', `${kind} ${id}`);
   return redo.id;
 }
 
@@ -62,8 +62,8 @@ export const redoRoutes: Feature = (app, context) => {
         response: { 201: redoReply },
       },
     },
-    async ({ body }, reply) => {
-      const id = await sql.begin((tx) => orderRedo(tx, body, now()));
+    async ({ caller, body }, reply) => {
+      const id = await sql.begin((tx) => orderRedo(tx, caller, body, now()));
       // A small redo is finished by the time of its reply. The background job takes over a large one.
       await continueRedos(context, 1);
       const [redo] = await selectRedos(sql, sql`id = ${id}`);

@@ -22,13 +22,13 @@ export const releaseRoutes: Feature = (app, context) => {
           response: { 200: releaseReply },
         },
       },
-      ({ params }) =>
+      ({ caller, params }) =>
         sql.begin(async (tx) => {
           const id = rowId(params.id);
           const [row] = await tx`select from ${tx(`${holder}s`)} where id = ${id}`;
           found(row, holder, params.id);
           const released = { releasedTasks: await cancelTasks(tx, context, tx`t.${tx(`${holder}_id`)} = ${id}`) };
-          await recordAdminAct(tx, now(), `${holder}.release`, `${holder} ${id}`, released);
+          await recordAdminAct(tx, caller, now(), `${holder}.release`, `${holder} ${id}`, released);
           return released;
         }),
     );

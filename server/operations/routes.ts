@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { VERSION } from '../../core/version.js';
-import { FOR_ADMIN, FOR_ANYONE } from '../auth/access.js';
+import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
+import { observeHosts } from './host-metrics.js';
 
-export const operationRoutes: Feature = (app, { sql, metrics }) => {
+export const operationRoutes: Feature = (app, context) => {
+  const { sql, metrics } = context;
+  observeHosts(context);
+
   app.get(
     '/healthz',
     {
@@ -23,7 +27,7 @@ export const operationRoutes: Feature = (app, { sql, metrics }) => {
 
   app.get(
     '/metrics',
-    { config: FOR_ADMIN, schema: { tags: ['operations'], summary: 'Metrics for Prometheus' } },
+    { config: { access: ['admin', 'metrics'] }, schema: { tags: ['operations'], summary: 'Metrics for Prometheus' } },
     async (_, reply) => reply.type(metrics.contentType).send(await metrics.metrics()),
   );
 };

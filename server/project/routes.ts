@@ -27,7 +27,7 @@ export const projectRoutes: Feature = (app, { sql, now }) => {
       config: FOR_ADMIN,
       schema: { tags: ['admin: project'], summary: 'Change what the project says', body: projectChange, response },
     },
-    ({ body }) =>
+    ({ caller, body }) =>
       sql.begin(async (tx) => {
         const columns = Object.entries(body).map(([field, text]) => [
           field === 'name' ? 'projectName' : field,
@@ -35,7 +35,7 @@ export const projectRoutes: Feature = (app, { sql, now }) => {
         ]);
         if (columns.length > 0) {
           await tx`update settings set ${tx(Object.fromEntries(columns))}`;
-          await recordAdminAct(tx, now(), 'project.set', 'project', body);
+          await recordAdminAct(tx, caller, now(), 'project.set', 'project', body);
         }
         return readProject(tx);
       }),

@@ -15,10 +15,10 @@ export const retentionRoutes: Feature = (app, { sql, now }) => {
   app.put(
     '/v1/admin/retention',
     { config: FOR_ADMIN, schema: { ...shared, summary: 'Change how long they keep them', body: retention } },
-    ({ body }) =>
+    ({ caller, body }) =>
       sql.begin(async (tx) => {
         await tx`update settings set retention_days = ${body.days}`;
-        await recordAdminAct(tx, now(), 'retention.change', 'server', body);
+        await recordAdminAct(tx, caller, now(), 'retention.change', 'server', body);
         return body;
       }),
   );

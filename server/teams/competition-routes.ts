@@ -51,10 +51,10 @@ export const competitionRoutes: Feature = (app, context) => {
       config: FOR_ADMIN,
       schema: { tags, summary: 'Create a competition', body: competitionRequest, response: { 201: competitionReply } },
     },
-    async ({ body }, reply) => {
+    async ({ caller, body }, reply) => {
       const created = await sql.begin(async (tx) => {
         const competition = await createCompetition(tx, now(), body);
-        await recordAdminAct(tx, now(), 'competition.create', `competition ${competition.id}`, body);
+        await recordAdminAct(tx, caller, now(), 'competition.create', `competition ${competition.id}`, body);
         return competition;
       });
       return reply.code(201).send(created);
@@ -64,10 +64,10 @@ export const competitionRoutes: Feature = (app, context) => {
   app.patch(
     '/v1/admin/competitions/:id',
     { config: FOR_ADMIN, schema: { ...one, summary: 'Change a competition', body: competitionChange } },
-    ({ params, body }) =>
+    ({ caller, params, body }) =>
       sql.begin(async (tx) => {
         const competition = await changeCompetition(tx, now(), params.id, body);
-        await recordAdminAct(tx, now(), 'competition.change', `competition ${competition.id}`, body);
+        await recordAdminAct(tx, caller, now(), 'competition.change', `competition ${competition.id}`, body);
         return competition;
       }),
   );
@@ -75,10 +75,10 @@ export const competitionRoutes: Feature = (app, context) => {
   app.delete(
     '/v1/admin/competitions/:id',
     { config: FOR_ADMIN, schema: { ...one, summary: 'Delete a competition. No credit changes.' } },
-    ({ params }) =>
+    ({ caller, params }) =>
       sql.begin(async (tx) => {
         const competition = await deleteCompetition(tx, now(), params.id);
-        await recordAdminAct(tx, now(), 'competition.delete', `competition ${competition.id}`, {
+        await recordAdminAct(tx, caller, now(), 'competition.delete', `competition ${competition.id}`, {
           name: competition.name,
         });
         return competition;

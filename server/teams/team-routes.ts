@@ -69,10 +69,10 @@ export const teamRoutes: Feature = (app, context) => {
   app.patch(
     '/v1/admin/teams/:id',
     { config: FOR_ADMIN, schema: { ...one, tags: ['admin: teams'], summary: 'Rename a team', body: teamRequest } },
-    async ({ params, body }) => {
+    async ({ caller, params, body }) => {
       await sql.begin(async (tx) => {
         await renameTeam(tx, params.id, body.name);
-        await recordAdminAct(tx, now(), 'team.change', `team ${params.id}`, body);
+        await recordAdminAct(tx, caller, now(), 'team.change', `team ${params.id}`, body);
       });
       return readTeam(context, params.id);
     },

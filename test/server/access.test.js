@@ -22,7 +22,9 @@ async function newFixture() {
   const create = async (path, token, body) => (await server.ok('POST', `/v1/${path}`, token, body)).id;
   const unused = { name: newName(), kind: 'sieved', start: 1 };
   await server.admin('POST', '/v1/admin/campaigns', unused);
+  const metrics = await server.admin('POST', '/v1/admin/tokens', { name: newName(), scope: 'metrics' });
   const ids = {
+    tokens: metrics.id,
     users: users[0].id,
     hosts: hosts[0].id,
     tasks: task.id,
@@ -37,7 +39,14 @@ async function newFixture() {
       end: '2030-02-01',
     }),
   };
-  const secrets = [undefined, 'wrong', ...users.map((user) => user.key), ...hosts.map((host) => host.token), ADMIN];
+  const secrets = [
+    undefined,
+    'wrong',
+    ...users.map((user) => user.key),
+    ...hosts.map((host) => host.token),
+    ADMIN,
+    metrics.token,
+  ];
   return { ids, knownDevice, newName, tokens: Object.fromEntries(CALLERS.map((caller, i) => [caller, secrets[i]])) };
 }
 

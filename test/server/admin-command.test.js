@@ -161,7 +161,7 @@ t.test('sign-up, invites, teams and competitions are managed, and the log shows 
   t.match(await admin('competitions show cup'), /running[\s\S]*^1 +Blue +0$/m);
   t.equal((await json('competitions change cup --all-teams')).teams, null);
   await admin('competitions delete cup');
-  t.match(await admin('log --limit 1'), /2030-01-10 12:00 UTC +competition.delete +competition 1 +name="Cup"/);
+  t.match(await admin('log --limit 1'), /2030-01-10 12:00 UTC +- +competition.delete +competition 1 +name="Cup"/);
 });
 
 t.test('a sieved campaign is created by init or by name, warns of an overlap, and can be deleted', async (t) => {
@@ -186,6 +186,12 @@ t.test("the project's words are set, cleared and shown", async (t) => {
   await admin('project --name Hail --notice Soon');
   await admin(['project', '--notice', '', '--contact', 'a@example.org']);
   t.same(await json('project'), { name: 'Hail', description: '', contact: 'a@example.org', notice: '' });
+});
+
+t.test('a named token is made, listed and revoked by its name', async (t) => {
+  t.match(await admin('tokens create Prometheus --metrics'), /^token: +cgn_/m);
+  t.match(await admin('tokens list'), /^Prometheus +metrics +2030/m);
+  t.match(await admin('tokens revoke prometheus'), 'is revoked');
 });
 
 t.test('the commands above called every admin route', async (t) => {

@@ -10,6 +10,7 @@ export const CALLERS = [
   'other host',
   'suspended host',
   'admin',
+  'metrics',
 ];
 
 const ANYONE = CALLERS;
@@ -24,7 +25,7 @@ export const ROUTES = {
   'GET /': [ANYONE],
   'GET /assets/*': [ANYONE],
   'GET /healthz': [ANYONE],
-  'GET /metrics': [ADMIN],
+  'GET /metrics': [['admin', 'metrics']],
 
   'POST /v1/hosts': [USERS, (f) => f.knownDevice],
   'POST /v1/tasks/lease': [['host', 'other host', 'suspended host'], () => ({ size: 'mini', max: 1, holding: [] })],
@@ -122,5 +123,8 @@ export const ROUTES = {
   'GET /v1/admin/invalid-rates': [ADMIN],
   'GET /v1/admin/retention': [ADMIN],
   'PUT /v1/admin/retention': [ADMIN, () => ({ days: 7 })],
+  'POST /v1/admin/tokens': [ADMIN, named],
+  'GET /v1/admin/tokens': [ADMIN],
+  'DELETE /v1/admin/tokens/:id': [ADMIN],
   'GET /v1/admin/log': [ADMIN],
 };
