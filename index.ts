@@ -8,17 +8,18 @@ import { recordRange } from './core/records/range.js';
 import type { FindSource, RecordKind, RecordRow, RecordTable } from './core/records/table.js';
 import { follow } from './core/reference.js';
 import type { Tally } from './core/tally/full.js';
+import type { SievedTally } from './core/tally/sieved.js';
 import { countRange } from './engine/count.js';
 import { chooseDevices, listDevices, withChosenEngine } from './engine/devices.js';
 import type { Device, Engine } from './engine/engine.js';
-import { openEngine } from './engine/process/device-process.js';
+import { openEngine } from './engine/process/child-engine.js';
 import { SieveCheckpoint } from './engine/sieve-checkpoint.js';
 import { findRecords } from './engine/step-records.js';
 import { proveTable } from './records/prove.js';
 
 export { Failure, InputError } from './core/failure.js';
 export { StepLimitError } from './core/reference.js';
-export type { Tally };
+export type { SievedTally, Tally };
 
 /** A whole number: a bigint, a safe integer, or text such as `2^71+5` or `1e12`. */
 export type NumberInput = bigint | number | string;
@@ -35,6 +36,7 @@ export interface ScanOptions {
   device?: string | number;
   /** The default is the faster. */
   path?: 'merged' | 'direct';
+  sieved?: false;
   /** Keeps compiled programs, and holds what `collatz tune` found. Without it nothing is written. */
   dataDirectory?: string;
   /** Called about once a second with how many starts are done. */
@@ -46,6 +48,15 @@ export interface Scan extends Range, Tally {
   /** The name of the device that counted. */
   device: string;
 }
+
+export interface SievedScanOptions extends Omit<ScanOptions, 'path' | 'sieved'> {
+  /** Follows only the climbers: see docs/sieve.md. */
+  sieved: true;
+  /** The default is `sieve`. */
+  path?: 'sieve' | 'direct';
+}
+
+export type SievedScan = Omit<Scan, keyof Tally> & SievedTally;
 
 export type { RecordKind, RecordRow, RecordTable };
 
@@ -91,20 +102,27 @@ export function steps(n: NumberInput): Steps {
 }
 
 /** Counts the steps of `count` numbers from `start`, on the best of the devices that `options.device` selects. */
-export async function scan(start: NumberInput, count: NumberInput, options: ScanOptions = {}): Promise<Scan> {
+export function scan(start: NumberInput, count: NumberInput, options: SievedScanOptions): Promise<SievedScan>;
+export function scan(start: NumberInput, count: NumberInput, options?: ScanOptions): Promise<Scan>;
+export async function scan(
+  start: NumberInput,
+  count: NumberInput,
+  options: ScanOptions | SievedScanOptions = {},
+): Promise<Scan | SievedScan> {
   const { device: selector = 'auto', path, dataDirectory, onProgress, signal } = options;
   const range = checkedRange(read(start), read(count));
-  if (path !== undefined && path !== 'merged' && path !== 'direct') {
-    throw new InputError('The path must be "merged" or "direct".');
+  const [kind, fast] = options.sieved ? (['sieved', 'sieve'] as const) : (['full', 'merged'] as const);
+  if (path !== undefined && path !== fast && path !== 'direct') {
+    throw new InputError(`The path must be "${fast}" or "direct".`);
   }
   signal?.throwIfAborted();
   const [device] = chooseDevices(await listDevices(), String(selector)).devices as [Device];
-  if (path && !device.paths.full.includes(path)) {
+  if (path && !device.paths[kind].includes(path)) {
     throw new InputError('The CPU engine has only the direct path. Leave out the path, or use an OpenCL device.');
   }
   const engine = await openEngine(device, { dataDirectory });
   try {
-    return { ...range, ...(await countRange(engine, range, { path, onProgress, signal })), device: device.name };
+    return { ...range, ...(await countRange(engine, range, { kind, path, onProgress, signal })), device: device.name };
   } finally {
     await engine.close();
   }

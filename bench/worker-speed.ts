@@ -13,7 +13,7 @@ import { MEASURE_START } from '../engine/calibrate/measure-speed.js';
 import { countRange } from '../engine/count.js';
 import { chooseDevices, deviceLabel, listDevices } from '../engine/devices.js';
 import type { Device } from '../engine/engine.js';
-import { openEngine } from '../engine/process/device-process.js';
+import { openEngine } from '../engine/process/child-engine.js';
 import { cpuSeconds, Processes } from './worker-processes.js';
 
 const BASELINE_SECONDS = 5;

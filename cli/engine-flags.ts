@@ -2,8 +2,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../core/failure.js';
 import { chooseDevices, listDevices, withChosenEngine } from '../engine/devices.js';
-import type { Device, Engine, EngineOptions, Path } from '../engine/engine.js';
+import type { Device, Engine, Path } from '../engine/engine.js';
 import { LEAST_LIMITS, MIB } from '../engine/limits.js';
+import type { ChildOptions } from '../engine/process/child-engine.js';
 import { dataOption, deviceOption, jsonOption } from './options.js';
 import { wholeNumber } from './whole-number.js';
 import { SETTINGS } from './worker/settings.js';
@@ -13,6 +14,7 @@ export interface EngineFlags {
   data: string;
   json?: boolean;
   path?: Path;
+  sieved?: boolean;
   portable?: boolean;
   memory?: number;
   maxLocalKib?: number;
@@ -29,7 +31,7 @@ function memoryAmount(text: string): number {
 }
 
 export const pathOption = (help = 'the algorithm (default: the faster)'): Option =>
-  new Option('--path <path>', help).choices(['merged', 'direct']);
+  new Option('--path <path>', help).choices(['merged', 'sieve', 'direct']);
 
 export const addEngineFlags = (command: Command): Command =>
   command
@@ -43,7 +45,8 @@ export const addEngineFlags = (command: Command): Command =>
     .option('--max-allocation-mib <n>', 'one allocation', wholeNumber(LEAST_LIMITS.allocationBytes / MIB, ANY))
     .option('--portable', "no code that is particular to the device's vendor");
 
-export const engineOptions = (flags: EngineFlags): EngineOptions => ({
+export const engineOptions = (flags: EngineFlags): ChildOptions => ({
+  onPathLost: console.error,
   dataDirectory: flags.data,
   portable: flags.portable,
   memoryBytes: flags.memory,
@@ -57,7 +60,12 @@ export const engineOptions = (flags: EngineFlags): EngineOptions => ({
 function selected(flags: EngineFlags, listed: Device[]): Device[] {
   const { devices, notice } = chooseDevices(listed, flags.device);
   if (notice) console.error(notice);
-  if (flags.path && !devices[0]?.paths.full.includes(flags.path)) {
+  if (
+    flags.path &&
+    !Object.values(devices[0]?.paths ?? {})
+      .flat()
+      .includes(flags.path)
+  ) {
     throw new Failure('The CPU engine has only the direct path. Leave out --path merged, or use an OpenCL device.');
   }
   return devices;

@@ -9,11 +9,13 @@ export const CLIMB = 42;
 export const TWIN_HALVINGS = 24;
 /** The residues modulo 9 that the rule of nine drops. */
 export const DROPPED_NINTHS: readonly number[] = [2, 4, 5, 8];
-/** A climber is a find if its peak, times this, is at least its square. */
-export const PEAK_FACTOR = 256n;
+/** A climber is a find if its peak, times 2^PEAK_SHIFT, is at least its square. */
+export const PEAK_SHIFT = 8;
+export const LEAST_STRENGTH = -30;
+export const STRENGTH_LAG = 60;
 
 /** A climber of this many bits is a find if it has this strength or more. */
-export const findStrength = (bits: number): number => Math.max(-30, bits - 60);
+export const findStrength = (bits: number): number => Math.max(LEAST_STRENGTH, bits - STRENGTH_LAG);
 
 /** The score of the steps made so far. Of all the steps down to 1, it is the start's strength. */
 export const scoreOf = (oddSteps: number, halvings: number): number => 5 * oddSteps - 3 * halvings;
@@ -55,6 +57,6 @@ export function factsOf(start: bigint, limit = STEP_LIMIT): StartFacts {
 
 /** What makes a climber a find. */
 export const isStrongOrHigh = ({ start, strength, peak }: StartFacts): boolean =>
-  strength >= findStrength(bitLength(start)) || peak * PEAK_FACTOR >= start * start;
+  strength >= findStrength(bitLength(start)) || peak << BigInt(PEAK_SHIFT) >= start * start;
 
 export const isFind = (n: bigint): boolean => isClimber(n) && isStrongOrHigh(factsOf(n));

@@ -1,6 +1,7 @@
 import { Failure, InputError } from '../core/failure.js';
 import { quoted } from '../core/numbers.js';
-import type { Device, Engine, EngineOptions } from './engine.js';
+import type { Device, Engine } from './engine.js';
+import { ChildEngine, type ChildOptions } from './process/child-engine.js';
 import { DeviceProcess } from './process/device-process.js';
 
 const LIST_TIMEOUT_MS = 60_000;
@@ -28,16 +29,18 @@ export function listDevices(): Promise<Device[]> {
 /** Lists the devices and opens one of them in the same process, which spares the drivers a second start. */
 export async function withChosenEngine<T>(
   choose: (devices: Device[]) => Device,
-  options: EngineOptions,
+  options: ChildOptions,
   work: (engine: Engine, device: Device) => Promise<T>,
 ): Promise<T> {
   const child = new DeviceProcess('the device');
+  let engine: ChildEngine | undefined;
   try {
     const device = choose(await listIn(child));
-    await child.ask({ type: 'open', device, options });
-    return await work(child, device);
+    engine = new ChildEngine(device, options, child);
+    await engine.open();
+    return await work(engine, device);
   } finally {
-    await child.close();
+    await (engine ?? child).close();
   }
 }
 

@@ -4,8 +4,16 @@ import type { Piece } from '../core/tally/pieces.js';
 import type { DeviceLimits } from './limits.js';
 import type { EngineSettings } from './settings.js';
 
-/** An algorithm. `direct` follows each start by itself, and is what checks run. */
-export type Path = 'merged' | 'direct';
+/** The algorithms. `direct` follows each start by itself, and is what checks run. The others are the fast paths. */
+export const PATHS = ['direct', 'merged', 'sieve'] as const;
+export type Path = (typeof PATHS)[number];
+/** One way to count. */
+export interface Method {
+  kind: Kind;
+  path: Path;
+}
+/** For each kind of tally, the fastest first. */
+export type Paths = Record<Kind, readonly Path[]>;
 
 export interface Device {
   /** What `--device N` takes. */
@@ -22,8 +30,7 @@ export interface Device {
   clockMHz: number;
   memoryBytes: number;
   limits: DeviceLimits;
-  /** The paths that it has for each kind of tally, the fastest first. */
-  paths: Record<Kind, readonly Path[]>;
+  paths: Paths;
   /** Why it cannot be used, if it cannot. */
   unusable?: string;
 }
@@ -66,7 +73,7 @@ export interface Usage {
   profile: Profile;
   /** The most device memory that was held at once. */
   memoryBytes: number;
-  /** Whether the merged path runs a vendor's own code. */
+  /** Whether the fast paths run a vendor's own code. */
   vendorCode: boolean;
   /** What it runs with, after the device's limits. The CPU engine has none. */
   settings?: EngineSettings;
@@ -76,7 +83,7 @@ export interface ScanOptions<K extends Kind = Kind> {
   /** The default is `full`. */
   kind?: K;
   /**
-   * `direct` never touches the merged path. `merged` uses it for all that it can take, however small.
+   * `direct` never touches a fast path. Naming a fast path uses it for all that it can take, however small.
    * The default is whichever is faster.
    */
   path?: Path;
@@ -85,6 +92,10 @@ export interface ScanOptions<K extends Kind = Kind> {
 }
 
 export interface Engine {
+  /** The device's paths, less those that its driver has failed to build. */
+  readonly paths: Paths;
+  /** Builds what such a scan needs, which can take a compiler some time. A scan does so itself, if need be. */
+  prepare(options?: ScanOptions): Promise<void>;
   /**
    * Counts disjoint ranges, and yields about once a second the pieces finished since the last time. Each piece lies
    * in one of the ranges, and together they cover them exactly once. Give all of a task's ranges in one call, also

@@ -1,22 +1,24 @@
 import type { Range } from '../core/range.js';
-import { fullCount } from '../core/tally/full.js';
-import type { Kind, Tallies } from '../core/tally/kinds.js';
+import { type Kind, kindOf, type Tallies } from '../core/tally/kinds.js';
 import type { Piece } from '../core/tally/pieces.js';
 import { MEASURE_START } from './calibrate/measure-speed.js';
+import { type DirectKernel, fullKernel, sievedKernel } from './direct/kernels.js';
 import { DirectPath } from './direct/path.js';
-import type { Engine, EngineOptions, ScanOptions, Usage } from './engine.js';
-import { LEAST_LIMITS, type Limits, limitsFor } from './limits.js';
+import type { Engine, EngineOptions, Paths, ScanOptions, Usage } from './engine.js';
+import { LEAST_LIMITS, limitsFor } from './limits.js';
 import { MergedPath } from './merged/path.js';
 import { CL, OpenClError } from './opencl/api.js';
 import { CommandQueue } from './opencl/command-queue.js';
 import { Context } from './opencl/context.js';
 import { type FoundDevice, hasNvidiaWarps } from './opencl/discover.js';
+import type { FastPath } from './opencl/fast-path.js';
 import type { OpenDevice } from './opencl/open-device.js';
-import { LANES, runJobs } from './opencl/pipeline.js';
+import { type JobSource, LANES, runJobs } from './opencl/pipeline.js';
 import { Backlog } from './schedule/backlog.js';
 import { gather } from './schedule/gather.js';
 import { Throttle } from './schedule/throttle.js';
 import { fitSettings } from './settings.js';
+import { SievePath } from './sieve/path.js';
 import { TAIL_BITS, tailSteps } from './tail.js';
 import { readTuned } from './tuned-settings.js';
 import { noUsage } from './usage.js';
@@ -25,17 +27,39 @@ import { noUsage } from './usage.js';
 const LAUNCH_MS = { gpu: 50, cpu: 1000 };
 /** Long jobs cost the host less. Short ones make a throttle's bursts even, and the warm-up quick. */
 const JOB_MS = { long: 400, short: 60 };
-const WARM_UP_JOBS = 3;
+const WARM_UP_JOBS = 6;
+const TOO_LARGE: number[] = [CL.OUT_OF_RESOURCES, CL.INVALID_WORK_GROUP_SIZE];
 
-class OpenClEngine implements Engine {
+/** How a kind of tally is counted on a device. */
+interface Counting<T> {
+  directKernel(open: OpenDevice): DirectKernel<T>;
+  FastPath: new (open: OpenDevice) => FastPath<T>;
+  groupSize: 'groupSize' | 'sieveGroupSize';
+  /** A default mini unit, which a GPU begins as its warm-up. */
+  mini: bigint;
+}
+
+const COUNTING: { [K in Kind]: Counting<Tallies[K]> } = {
+  full: { directKernel: fullKernel, FastPath: MergedPath, groupSize: 'groupSize', mini: 1n << 40n },
+  sieved: { directKernel: sievedKernel, FastPath: SievePath, groupSize: 'sieveGroupSize', mini: 1n << 46n },
+};
+
+/** The paths that have been built, each when it was first needed. */
+type Built = { [K in Kind]: { direct?: DirectPath<Tallies[K]>; fast?: FastPath<Tallies[K]> } };
+
+export class OpenClEngine implements Engine {
   readonly #open: OpenDevice;
-  readonly #direct: DirectPath;
-  readonly #merged: MergedPath;
+  readonly #built: Built = { full: {}, sieved: {} };
   readonly #throttle: Throttle;
 
-  constructor(context: Context, options: EngineOptions, limits: Limits) {
-    const { device } = context.found;
-    const vendorCode = !options.portable && hasNvidiaWarps(context.found);
+  constructor(
+    found: FoundDevice,
+    options: EngineOptions,
+    readonly paths: Paths,
+  ) {
+    const { device } = found;
+    const limits = limitsFor(device, options);
+    const vendorCode = !options.portable && hasNvidiaWarps(found);
     const settings = fitSettings({ isCpu: device.kind === 'cpu', vendorCode }, limits, {
       ...readTuned(options.dataDirectory, device),
       ...options.settings,
@@ -43,6 +67,7 @@ class OpenClEngine implements Engine {
     const usage = { ...noUsage(), settings, vendorCode };
     // Kernels of two lanes overlap, so that a profile needs a single one.
     const profile = options.profile ? usage.profile : undefined;
+    const context = new Context(found, limits.allocationBytes);
     this.#open = {
       context,
       queues: Array.from({ length: profile ? 1 : LANES }, () => new CommandQueue(context, profile)),
@@ -54,42 +79,75 @@ class OpenClEngine implements Engine {
       launchMs: (device.kind === 'cpu' ? LAUNCH_MS.cpu : (options.launchMs ?? LAUNCH_MS.gpu)) / LANES,
       usage,
     };
-    this.#direct = new DirectPath(this.#open);
-    this.#merged = new MergedPath(this.#open);
     this.#throttle = new Throttle(options.throttle);
   }
 
   /**
-   * Launches each kernel, since some drivers compile or refuse one only then. A GPU also begins a mini, to learn its
-   * pace and take its memory. Every tally is dropped, and so is what the merged path gives back.
+   * Builds a path, and runs a few jobs whose tallies are dropped: some drivers compile or refuse a kernel only when it
+   * is launched. A device may have too few registers for the groups that it claims to take, so those are halved until
+   * they run.
    */
-  async warmUp(): Promise<void> {
-    const { usage, queues, context } = this.#open;
-    const backlog = new Backlog();
-    backlog.add([{ start: 1n, count: 1n }]);
-    const count = context.found.device.kind === 'gpu' ? 1n << 40n : 64n;
-    const merged = this.#merged.source([{ start: MEASURE_START, count }], new Backlog(), true, JOB_MS.short);
-    let jobs = 0;
-    for await (const _ of runJobs([this.#direct.source(backlog), merged], queues, new Throttle())) {
-      if (++jobs === WARM_UP_JOBS) break;
+  async #build<T, P extends { close(): void }>(
+    { groupSize }: Counting<T>,
+    make: (open: OpenDevice) => P,
+    warmUp: (path: P) => JobSource<T>,
+  ): Promise<P> {
+    const { context, queues, settings, usage } = this.#open;
+    const before = structuredClone(usage);
+    for (; ; settings[groupSize] /= 2) {
+      const releaseBuffers = context.mark();
+      let path: P | undefined;
+      try {
+        path = make({ ...this.#open, settings: { ...settings, groupSize: settings[groupSize] } });
+        let jobs = 0;
+        for await (const _ of runJobs([warmUp(path)], queues, new Throttle())) if (++jobs === WARM_UP_JOBS) break;
+        Object.assign(usage, { numbers: before.numbers, redone: before.redone });
+        usage.profile.kernelSeconds = before.profile.kernelSeconds;
+        return path;
+      } catch (error) {
+        path?.close();
+        releaseBuffers();
+        const retry = error instanceof OpenClError && TOO_LARGE.includes(error.code);
+        if (!retry || settings[groupSize] / 2 < LEAST_LIMITS.groupSize) throw error;
+      }
     }
-    Object.assign(usage, { numbers: noUsage().numbers, redone: 0 });
-    usage.profile.kernelSeconds = {};
   }
 
-  scan<K extends Kind>(
+  /** The paths for such a scan. The direct one is always there, to take what a fast one gives back. */
+  async #pathsFor<K extends Kind>(kind: K, path = this.paths[kind][0]) {
+    const [built, counting] = [this.#built[kind], COUNTING[kind]];
+    built.direct ??= await this.#build(
+      counting,
+      (open) => new DirectPath(open, counting.directKernel(open)),
+      (direct) => direct.source(new Backlog([{ start: 1n, count: 1n }])),
+    );
+    if (path === 'direct') return { direct: built.direct };
+    for (const other of Object.values(this.#built)) if (other !== built) other.fast?.release();
+    // A GPU learns its throughput on the way, and takes its memory.
+    const count = this.#open.context.found.device.kind === 'gpu' ? counting.mini : 64n;
+    const run = { direct: new Backlog(), always: true, jobMs: JOB_MS.short };
+    built.fast ??= await this.#build(
+      counting,
+      (open) => new counting.FastPath(open),
+      (fast) => fast.source([{ start: MEASURE_START, count }], run),
+    );
+    return { direct: built.direct, fast: built.fast };
+  }
+
+  async prepare({ kind = 'full', path }: ScanOptions = {}): Promise<void> {
+    await this.#pathsFor(kind, path);
+  }
+
+  async *scan<K extends Kind>(
     ranges: readonly Range[],
-    { kind, path, signal }: ScanOptions<K> = {},
-  ): AsyncIterable<Piece<Tallies[K]>[]> {
-    if (kind === 'sieved') throw new Error('This engine has no sieved path.');
-    const backlog = new Backlog();
-    const sources = [this.#direct.source(backlog)];
+    { kind = 'full' as K, path, signal }: ScanOptions<K> = {},
+  ): AsyncGenerator<Piece<Tallies[K]>[]> {
+    const { direct, fast } = await this.#pathsFor(kind, path);
+    const backlog = new Backlog(fast ? [] : ranges);
     const jobMs = this.#throttle.isOff ? JOB_MS.long : JOB_MS.short;
-    if (path === 'direct') backlog.add(ranges);
-    else sources.push(this.#merged.source(ranges, backlog, path === 'merged', jobMs));
-    return gather(fullCount, ranges, runJobs(sources, this.#open.queues, this.#throttle, signal)) as AsyncIterable<
-      Piece<Tallies[K]>[]
-    >;
+    const sources = [direct.source(backlog)];
+    if (fast) sources.push(fast.source(ranges, { direct: backlog, always: path !== undefined, jobMs }));
+    yield* gather(kindOf(kind), ranges, runJobs(sources, this.#open.queues, this.#throttle, signal));
   }
 
   async usage(): Promise<Usage> {
@@ -97,28 +155,8 @@ class OpenClEngine implements Engine {
   }
 
   async close(): Promise<void> {
-    this.#direct.close();
-    this.#merged.close();
+    for (const path of Object.values(this.#built).flatMap(({ direct, fast }) => [direct, fast])) path?.close();
     for (const queue of this.#open.queues) queue.close();
     this.#open.context.close();
-  }
-}
-
-const TOO_LARGE: number[] = [CL.OUT_OF_RESOURCES, CL.INVALID_WORK_GROUP_SIZE];
-
-/** A device may have too few registers for the groups that it claims to take: those are halved until they run. */
-export async function openOpenCl(found: FoundDevice, options: EngineOptions): Promise<Engine> {
-  const limits = limitsFor(found.device, options);
-  for (let groupSize = Math.min(limits.groupSize, 1024); ; groupSize /= 2) {
-    const context = new Context(found, limits.allocationBytes);
-    try {
-      const engine = new OpenClEngine(context, options, { ...limits, groupSize });
-      await engine.warmUp();
-      return engine;
-    } catch (error) {
-      context.close();
-      const retry = error instanceof OpenClError && TOO_LARGE.includes(error.code);
-      if (!retry || groupSize / 2 < LEAST_LIMITS.groupSize) throw error;
-    }
   }
 }

@@ -23,15 +23,25 @@ export interface EngineSettings {
   jobs: number;
   /** The most pages of a window that one group fills. */
   chunkPages: number;
+  /** Threads in a group of the sieved count: a power of two, 64 to 512. */
+  sieveGroupSize: number;
+  /** The sieve's groups for each compute unit. */
+  sieveGroups: number;
+  /** Whether each of the sieve's threads keeps its own stacks, as suits a CPU. See kernels/sieve/team.h. */
+  soloThreads: boolean;
+  /** The most halvings past a strip's that the sieve's masks look at: 6 to 28. */
+  maskBits: number;
+  /** A start that is undecided after this many of the sieve's rounds, 2 to 15, is finished in BigInt. */
+  sieveLevels: number;
   /** A start with more steps than this, up to 60,000, is finished in BigInt. */
   deviceStepLimit: number;
   /** A start with more steps than this ends the scan. */
   stepLimit: number;
-  /** How many starts one launch of the direct path can hand to BigInt. */
+  /** How many starts one job can hand to BigInt. A sieved job can hand over 128 times as many. */
   leftCapacity: number;
   /** How many escapes one group can queue. */
   queueSize: number;
-  /** Scales the capacity of the lists of classes. */
+  /** Scales the capacity of the lists of classes, and of climbers. */
   listRoom: number;
 }
 
@@ -49,6 +59,11 @@ export const DEFAULT_SETTINGS: EngineSettings = {
   twiceAbove: 5.5,
   jobs: 4,
   chunkPages: 8,
+  sieveGroupSize: 256,
+  sieveGroups: 6,
+  soloThreads: false,
+  maskBits: 24,
+  sieveLevels: 15,
   deviceStepLimit: 16_000,
   stepLimit: STEP_LIMIT,
   leftCapacity: 1024,
@@ -66,6 +81,8 @@ const ON_A_CPU: Partial<EngineSettings> = {
   directJumpBits: 16,
   blockBits: 19,
   chunkPages: 64,
+  sieveGroupSize: 64,
+  soloThreads: true,
 };
 
 /** The most local memory that a kernel needs: jumps, words, and the walk's queue or the fill's two lists of a page. */
@@ -84,7 +101,9 @@ export function fitSettings(
     ...(isCpu ? ON_A_CPU : {}),
     ...chosen,
   };
-  settings.groupSize = 2 ** Math.floor(Math.log2(Math.min(settings.groupSize, limits.groupSize)));
+  for (const name of ['groupSize', 'sieveGroupSize'] as const) {
+    settings[name] = 2 ** Math.floor(Math.log2(Math.min(settings[name], limits.groupSize)));
+  }
   while (settings.jumpBits > 11 && localBytes(settings) > limits.localBytes) settings.jumpBits--;
   return settings;
 }

@@ -17,6 +17,9 @@ const tunedFile = z.object({
       blockBits: z.int().min(17).max(23),
       windowDepth: z.number().min(5).max(12),
       jobs: z.int().min(1).max(4),
+      sieveGroupSize: z.int().min(64).max(512),
+      sieveGroups: z.int().min(1).max(64),
+      maskBits: z.int().min(6).max(28),
     })
     .partial(),
 });

@@ -1,16 +1,12 @@
 // The direct path: each start is followed to 1 by itself, in 192 bits. It shares no arithmetic with the merged path.
+#include "left.h"
+#include "stretch.h"
 #include "tally.h"
 
-#define LIMBS 6
 #define GAVE_UP 0xFFFFFFFFu
 // A jump grows a value by at most 1.5^20 < 2^12, so one below 2^84 stays within three limbs.
 #define NARROW_LIMBS 3
 #define NARROW_TOP_BITS 20
-
-typedef struct {
-  uint first[4];
-  uint count, unused[3];
-} Stretch;
 
 // Takes h * 2^DIRECT_BITS + r to 3^c * h + d in the low `limbs` limbs, and returns what they could not hold.
 static inline uint jump(uint *n, const int limbs, global const uint2 *restrict jumps, uint *steps) {
@@ -44,8 +40,7 @@ static inline uint count_steps(uint *n, global const uint2 *restrict jumps, glob
   return GAVE_UP;
 }
 
-// `each` groups share a stretch. A start that outgrows 192 bits or the step limit counts nothing here: it goes to
-// `left` as (stretch, offset) for the host. left[0].x counts them, also past LEFT_CAPACITY.
+// `each` groups share a stretch. A start that outgrows 192 bits or the step limit is left to the host.
 GROUP_KERNEL void count_direct(global const Stretch *stretches, uint each, global const uint2 *restrict jumps,
                                global const ushort *restrict tail, global uint *left, global Tally *partials) {
   local Tally scratch[GROUP];
@@ -53,18 +48,11 @@ GROUP_KERNEL void count_direct(global const Stretch *stretches, uint each, globa
   Stretch stretch = stretches[index];
   Tally tally = {0, 0};
   for (uint offset = (uint)get_group_id(0) % each * GROUP + THREAD; offset < stretch.count; offset += each * GROUP) {
-    uint n[LIMBS] = {0};
-    ulong sum = offset;
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-      sum += stretch.first[i];
-      n[i] = (uint)sum;
-      sum >>= 32;
-    }
+    uint n[LIMBS];
+    load_start(n, stretch, offset);
     uint steps = count_steps(n, jumps, tail);
     if (steps == GAVE_UP) {
-      uint place = atomic_inc(left);
-      if (place < LEFT_CAPACITY) vstore2((uint2)(index, offset), place + 1, left);
+      leave_to_host(left, index, offset);
     } else {
       Tally one = {steps, rank_of(steps, offset)};
       tally = add_tallies(tally, one);

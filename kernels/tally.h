@@ -5,6 +5,9 @@
 // greatest rank is the lowest start with the most steps, in whatever order tallies are added. No start has the rank 0.
 typedef struct {
   ulong total, rank;
+#if SIEVED
+  ulong climbers;
+#endif
 } Tally;
 
 #define OFFSET_MASK (((ulong)1 << OFFSET_BITS) - 1)
@@ -13,6 +16,9 @@ static inline ulong rank_of(uint steps, ulong offset) { return (ulong)steps << O
 
 static inline Tally add_tallies(Tally a, Tally b) {
   Tally sum = {a.total + b.total, max(a.rank, b.rank)};
+#if SIEVED
+  sum.climbers = a.climbers + b.climbers;
+#endif
   return sum;
 }
 

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { InputError } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
+import type { AnyTally } from '../../core/tally/kinds.js';
 import { countRange } from '../../engine/count.js';
 import { deviceLabel } from '../../engine/devices.js';
 import { mainPath } from '../../engine/usage.js';
@@ -8,13 +10,28 @@ import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../eng
 import { duration, printJson, roughly } from '../terminal/output.js';
 import { showProgress } from '../terminal/progress.js';
 
+const MOST_FINDS_SHOWN = 20;
+
+function describe(tally: AnyTally): string[] {
+  const steps = [`Longest:     ${tally.maxSteps} steps at ${tally.maxStart}`, `Total steps: ${tally.totalSteps}`];
+  if (!('climbers' in tally)) return steps;
+  const { climbers, finds } = tally;
+  if (climbers === 0n) return ['Climbers:    none'];
+  const listed = finds.length > MOST_FINDS_SHOWN ? `${finds.length} (--json lists them)` : finds.join(', ') || 'none';
+  return [`Climbers:    ${climbers} (the steps below are theirs alone)`, ...steps, `Finds:       ${listed}`];
+}
+
 async function scan(startText: string, countText: string, flags: EngineFlags): Promise<void> {
   const range = checkedRange(parseNumber(startText), parseNumber(countText));
+  const kind = flags.sieved ? 'sieved' : 'full';
+  if (flags.path === 'sieve' && !flags.sieved) throw new InputError('--path sieve needs --sieved.');
+  if (flags.path === 'merged' && flags.sieved) throw new InputError('A sieved count has the paths sieve and direct.');
   const called = performance.now();
   await withEngine(flags, async (engine, device) => {
+    await engine.prepare({ kind, path: flags.path });
     const began = performance.now();
     const progress = showProgress('Counting', range.count);
-    const tally = await countRange(engine, range, { path: flags.path, onProgress: progress.update }).finally(
+    const tally = await countRange(engine, range, { kind, path: flags.path, onProgress: progress.update }).finally(
       progress.stop,
     );
     const [setupSeconds, seconds] = [(began - called) / 1000, (performance.now() - began) / 1000];
@@ -24,8 +41,7 @@ async function scan(startText: string, countText: string, flags: EngineFlags): P
       return printJson({ ...tally, ...range, device: device.name, path, seconds, setupSeconds, numbersPerSecond });
     }
     console.log(`Range:       ${range.count} numbers from ${range.start}`);
-    console.log(`Longest:     ${tally.maxSteps} steps at ${tally.maxStart}`);
-    console.log(`Total steps: ${tally.totalSteps}`);
+    console.log(describe(tally).join('\n'));
     console.log(
       `Speed:       ${roughly(numbersPerSecond)} numbers/s (${duration(seconds)}, after ${duration(setupSeconds)} of set-up)`,
     );
@@ -38,6 +54,7 @@ export function define(command: Command): void {
     .description('Counts the steps of every number in a range: the most, the start that has them, and the total.')
     .argument('<start>', 'the first number, such as 1 or "2**71"')
     .argument('<count>', 'how many numbers, such as 1e9 or "2**40"')
+    .option('--sieved', 'follow only the climbers, the 1 start in 10,000 that could matter for a record')
     .addOption(pathOption());
   addEngineFlags(command).action(scan);
 }

@@ -17,7 +17,7 @@ function showTrial({ change, numbersPerSecond = 0, refused, kept }: Trial): void
 }
 
 function describe({ settings, before, after, complete }: Tuning, file: string): string {
-  const speeds = (['merged', 'direct'] as const).map(
+  const speeds = (['merged', 'sieve', 'direct'] as const).map(
     (path) => `The ${path} path: ${roughly(after[path])} numbers/s, against ${roughly(before[path])} by default.`,
   );
   const more = complete ? [] : ['The time ran out before every choice was tried: --seconds gives more.'];

@@ -7,6 +7,13 @@ export interface Piece<T = Tally> extends Range {
   tally: T;
 }
 
+/** Adds up tallies by halves, so that their lists of finds are not copied once for each. Of none it gives nothing. */
+export function sumOf<T>(kind: TallyKind<T>, tallies: readonly T[]): T | undefined {
+  if (tallies.length < 2) return tallies[0];
+  const half = tallies.length >> 1;
+  return kind.add(sumOf(kind, tallies.slice(0, half)) as T, sumOf(kind, tallies.slice(half)) as T);
+}
+
 /** Adds up the pieces that touch, except across `borders`, and returns them in order. It throws if two overlap. */
 export function joinPieces<T>(
   kind: TallyKind<T>,

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { bigInput, bigOutput } from '../number-schemas.js';
 import { contains, endOf, type Range } from '../range.js';
-import { StepLimitError } from '../reference.js';
+import { STEP_LIMIT, StepLimitError } from '../reference.js';
 import { factsOf, isClimber, isStrongOrHigh, type StartFacts } from '../sieve.js';
 import { fullCount, screenBounds, screenLongest, type Tally } from './full.js';
 import { HexReader, toHex, withLength } from './hex.js';
@@ -21,13 +21,16 @@ export interface SievedTally {
 
 export const NO_CLIMBERS: SievedTally = { climbers: 0n, maxSteps: 0, maxStart: null, totalSteps: 0n, finds: [] };
 
-export const tallyOfClimber = (facts: StartFacts): SievedTally => ({
+const tallyOfClimber = (facts: StartFacts): SievedTally => ({
   climbers: 1n,
   maxSteps: facts.steps,
   maxStart: facts.start,
   totalSteps: BigInt(facts.steps),
   finds: isStrongOrHigh(facts) ? [facts.start] : [],
 });
+
+export const sievedTallyOfOne = (start: bigint, stepLimit = STEP_LIMIT): SievedTally =>
+  isClimber(start) ? tallyOfClimber(factsOf(start, stepLimit)) : NO_CLIMBERS;
 
 const hasClimbers = (tally: SievedTally): tally is SievedTally & Tally => tally.maxStart !== null;
 

@@ -1,5 +1,5 @@
-import type { Device, EngineOptions, Path } from '../engine.js';
-import { withOpenEngine } from '../process/device-process.js';
+import type { Device, EngineOptions, Method, Path } from '../engine.js';
+import { withOpenEngine } from '../process/child-engine.js';
 import { checkKnown } from './known-answers.js';
 import { timeLongestRun, timeRun } from './time-known-run.js';
 
@@ -22,22 +22,23 @@ export interface PathFigures {
 export async function benchPath(
   device: Device,
   options: EngineOptions,
-  path: Path,
+  method: Method,
   seconds: number,
 ): Promise<PathFigures> {
   const called = performance.now();
   const { run, settings, ...figures } = await withOpenEngine(device, options, async (engine) => {
+    await engine.prepare(method);
     const setupSeconds = (performance.now() - called) / 1000;
-    await checkKnown(engine, path);
-    const timing = await timeLongestRun(engine, path, seconds);
+    await checkKnown(engine, method);
+    const timing = await timeLongestRun(engine, method, seconds);
     const { memoryBytes, vendorCode, settings } = await engine.usage();
-    return { path, count: timing.run.count, ...timing, setupSeconds, memoryBytes, vendorCode, settings };
+    return { path: method.path, count: timing.run.count, ...timing, setupSeconds, memoryBytes, vendorCode, settings };
   });
   // Only an engine that launches kernels has settings, and a profile.
   if (!settings) return figures;
 
   const { profile } = await withOpenEngine(device, { ...options, profile: true }, async (engine) => {
-    await timeRun(engine, run, path);
+    await timeRun(engine, run, method);
     return engine.usage();
   });
   const { reduce = 0, ...counting } = profile.kernelSeconds;

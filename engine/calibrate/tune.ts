@@ -1,17 +1,22 @@
 // Searches for a device's fastest settings, one setting at a time.
 import { Failure } from '../../core/failure.js';
-import type { Piece } from '../../core/tally/pieces.js';
-import type { Device, Engine, EngineOptions, Path } from '../engine.js';
-import { withOpenEngine } from '../process/device-process.js';
+import type { Device, Engine, EngineOptions, Method, Path } from '../engine.js';
+import { withOpenEngine } from '../process/child-engine.js';
 import type { EngineSettings } from '../settings.js';
 import type { Tuned } from '../tuned-settings.js';
 import { checkKnown } from './known-answers.js';
-import { timeLongestRun, timeRun } from './time-known-run.js';
+import { type Run, timeLongestRun, timeRun } from './time-known-run.js';
+
+/** The direct path that is tuned is the full count's. */
+const methodOf = (path: Path): Method => ({ kind: path === 'sieve' ? 'sieved' : 'full', path });
 
 /** In the order of what they usually gain. */
 const CHOICES: [name: keyof Tuned, path: Path, values: number[]][] = [
   ['groupSize', 'merged', [256, 512, 128, 64, 1024]],
   ['windowDepth', 'merged', [7, 7.5, 8.5, 9.5]],
+  ['sieveGroups', 'sieve', [6, 3, 4, 8, 12]],
+  ['sieveGroupSize', 'sieve', [256, 128, 64]],
+  ['maskBits', 'sieve', [24, 22, 20]],
   ['jumpBits', 'merged', [13, 12]],
   ['batchBits', 'merged', [28, 26, 24, 22]],
   ['directJumpBits', 'direct', [20, 18, 16, 14, 12]],
@@ -44,9 +49,16 @@ export interface Tuning {
 const tunable = (settings: EngineSettings): Tuned =>
   Object.fromEntries(CHOICES.map(([name]) => [name, settings[name]]));
 
-async function checkedSpeed(engine: Engine, run: Piece, path: Path, signal?: AbortSignal): Promise<number> {
-  for (const checked of ['merged', 'direct'] as const) await checkKnown(engine, checked, signal);
-  const timings = [await timeRun(engine, run, path, signal), await timeRun(engine, run, path, signal)];
+const byPath = async <T>(work: (path: Path) => Promise<T>): Promise<Record<Path, T>> => ({
+  merged: await work('merged'),
+  sieve: await work('sieve'),
+  direct: await work('direct'),
+});
+
+async function checkedSpeed(engine: Engine, run: Run, path: Path, signal?: AbortSignal): Promise<number> {
+  const method = methodOf(path);
+  for (const checked of engine.paths[method.kind]) await checkKnown(engine, { ...method, path: checked }, signal);
+  const timings = [await timeRun(engine, run, method, signal), await timeRun(engine, run, method, signal)];
   return Math.max(...timings.map((timing) => timing.numbersPerSecond));
 }
 
@@ -63,10 +75,8 @@ export async function tune(
     device,
     { ...options, dataDirectory: undefined },
     async (engine) => {
-      const longest = async (path: Path): Promise<Piece> => (await timeLongestRun(engine, path, RUN_SECONDS)).run;
-      const runs = { merged: await longest('merged'), direct: await longest('direct') };
-      const speed = (path: Path): Promise<number> => checkedSpeed(engine, runs[path], path);
-      const before = { merged: await speed('merged'), direct: await speed('direct') };
+      const runs = await byPath(async (path) => (await timeLongestRun(engine, methodOf(path), RUN_SECONDS)).run);
+      const before = await byPath((path) => checkedSpeed(engine, runs[path], path));
       return { runs, before, defaults: tunable((await engine.usage()).settings as EngineSettings) };
     },
   );
@@ -74,7 +84,7 @@ export async function tune(
 
   for (const [name, path, values] of CHOICES) {
     for (const value of values.filter((candidate) => candidate !== defaults[name])) {
-      if (name === 'groupSize' && value > device.limits.groupSize) continue;
+      if ((name === 'groupSize' || name === 'sieveGroupSize') && value > device.limits.groupSize) continue;
       const settings = { ...tuning.settings, [name]: value };
       const trial: Trial = { change: { [name]: value }, path, kept: false };
       try {

@@ -18,6 +18,12 @@ export interface CpuTables {
   stepLimit: number;
 }
 
+/** The tally of a range, and how many of its starts were finished in BigInt. */
+export interface Counted<T> {
+  tally: T;
+  left: number;
+}
+
 const value = new Int32Array(MOST_LIMBS + 2);
 
 /** The steps of what `value` holds in `length` limbs, the top one not zero. */
@@ -45,8 +51,7 @@ function countSteps(length: number, jumps: Uint32Array, tail: Uint16Array, limit
   return steps + (tail[(value[0] as number) | (length === 2 ? (value[1] as number) << 16 : 0)] as number);
 }
 
-/** The tally of a range, and how many of its starts were finished in BigInt. */
-export function countRange(range: Range, tables: CpuTables): { tally: Tally; left: number } {
+export function countRange(range: Range, tables: CpuTables): Counted<Tally> {
   const next = Int32Array.from({ length: 9 }, (_, i) => Number(BigInt.asUintN(16, range.start >> BigInt(16 * i))));
   const count = Number(range.count);
   let [maxSteps, maxOffset, total, left] = [-1, 0, 0, 0];

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { countOf, type Range } from '../../core/range.js';
-import { fullCount } from '../../core/tally/full.js';
-import type { Kind, Tallies } from '../../core/tally/kinds.js';
+import { type Kind, kindOf, type Tallies } from '../../core/tally/kinds.js';
 import type { Piece } from '../../core/tally/pieces.js';
 import { directJumps } from '../direct/jump-table.js';
-import type { Device, Engine, EngineOptions, ScanOptions, Usage } from '../engine.js';
+import type { Device, Engine, EngineOptions, Paths, ScanOptions, Usage } from '../engine.js';
 import { unpackError } from '../packed-error.js';
 import { Backlog } from '../schedule/backlog.js';
 import { gather } from '../schedule/gather.js';
@@ -15,7 +14,7 @@ import { DEFAULT_SETTINGS } from '../settings.js';
 import { TAIL_BITS, tailSteps } from '../tail.js';
 import { noUsage } from '../usage.js';
 import { CPU_JUMP_BITS, type CpuTables, MOST_CPU_NUMBERS } from './count.js';
-import type { ThreadReply } from './thread.js';
+import type { ThreadReply, ThreadRequest } from './thread.js';
 
 const JOB_MS = 50;
 const FIRST_NUMBERS_PER_MS = 200;
@@ -26,13 +25,16 @@ interface Thread {
   throttle: Throttle;
 }
 
-/** The direct path on worker threads, for where there is no OpenCL. It has no merged path. */
+/** Counts on worker threads, for where there is no OpenCL. It has no merged path. */
 export class CpuEngine implements Engine {
+  readonly paths: Paths;
   readonly #threads: Thread[];
-  readonly #throughput = new ThroughputEstimate(FIRST_NUMBERS_PER_MS);
+  /** By kind and path. */
+  readonly #throughputs: Record<string, ThroughputEstimate> = {};
   readonly #usage = noUsage();
 
   constructor(device: Device, options: EngineOptions) {
+    this.paths = device.paths;
     const { deviceStepLimit, stepLimit } = { ...DEFAULT_SETTINGS, ...options.settings };
     const tables: CpuTables = {
       jumps: directJumps(CPU_JUMP_BITS),
@@ -47,24 +49,32 @@ export class CpuEngine implements Engine {
     }));
   }
 
+  /** Nothing is compiled. */
+  async prepare(): Promise<void> {}
+
   scan<K extends Kind>(
     ranges: readonly Range[],
-    { kind, signal }: ScanOptions<K> = {},
+    { kind = 'full' as K, path = this.paths[kind][0] ?? 'direct', signal }: ScanOptions<K> = {},
   ): AsyncIterable<Piece<Tallies[K]>[]> {
-    if (kind === 'sieved') throw new Error('This engine has no sieved path.');
-    return gather(fullCount, ranges, this.#run(ranges, signal)) as AsyncIterable<Piece<Tallies[K]>[]>;
+    return gather(kindOf(kind), ranges, this.#run({ ranges: [...ranges], kind, path }, signal));
   }
 
-  async *#run(ranges: readonly Range[], signal?: AbortSignal): AsyncGenerator<Piece[]> {
-    const backlog = new Backlog();
-    backlog.add(ranges);
-    const running = new Map<Thread, Promise<[Thread, Piece[]]>>();
+  #throughputOf({ kind, path }: ThreadRequest): ThroughputEstimate {
+    const key = `${kind} ${path}`;
+    this.#throughputs[key] ??= new ThroughputEstimate(FIRST_NUMBERS_PER_MS);
+    return this.#throughputs[key];
+  }
+
+  async *#run<T>(whole: ThreadRequest, signal?: AbortSignal): AsyncGenerator<Piece<T>[]> {
+    const backlog = new Backlog(whole.ranges);
+    const throughput = this.#throughputOf(whole);
+    const running = new Map<Thread, Promise<[Thread, Piece<T>[]]>>();
     try {
       for (;;) {
         for (const thread of this.#threads) {
           if (running.has(thread) || backlog.isEmpty) continue;
-          const taken = backlog.take(Math.min(this.#throughput.numbersIn(JOB_MS), MOST_CPU_NUMBERS), MOST_RANGES);
-          running.set(thread, this.#count(thread, taken, signal));
+          const ranges = backlog.take(Math.min(throughput.numbersIn(JOB_MS), MOST_CPU_NUMBERS), MOST_RANGES);
+          running.set(thread, this.#count(thread, { ...whole, ranges }, signal));
         }
         if (running.size === 0) return;
         const [thread, pieces] = await Promise.race(running.values());
@@ -76,16 +86,17 @@ export class CpuEngine implements Engine {
     }
   }
 
-  async #count(thread: Thread, ranges: Range[], signal?: AbortSignal): Promise<[Thread, Piece[]]> {
+  async #count<T>(thread: Thread, request: ThreadRequest, signal?: AbortSignal): Promise<[Thread, Piece<T>[]]> {
+    const { ranges, path } = request;
     await thread.throttle.rest(signal);
     const began = performance.now();
-    thread.worker.postMessage(ranges);
-    const [reply] = (await once(thread.worker, 'message')) as [ThreadReply];
+    thread.worker.postMessage(request);
+    const [reply] = (await once(thread.worker, 'message')) as [ThreadReply<T>];
     if ('error' in reply) throw unpackError(reply.error);
     const ms = performance.now() - began;
     thread.throttle.worked(ms);
-    this.#throughput.observe({ numbers: Number(countOf(ranges)) }, ms, JOB_MS);
-    this.#usage.numbers.direct += countOf(ranges) - BigInt(reply.left);
+    this.#throughputOf(request).observe({ numbers: Number(countOf(ranges)) }, ms, JOB_MS);
+    this.#usage.numbers[path] += countOf(ranges) - BigInt(reply.left);
     this.#usage.numbers.bigint += BigInt(reply.left);
     return [thread, reply.pieces];
   }

@@ -1,15 +1,26 @@
 // A worker thread of the CPU engine: ranges in, pieces out.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Range } from '../../core/range.js';
+import type { AnyTally, Kind } from '../../core/tally/kinds.js';
 import type { Piece } from '../../core/tally/pieces.js';
+import type { Path } from '../engine.js';
 import { type PackedError, packError } from '../packed-error.js';
 import { type CpuTables, countRange } from './count.js';
+import { sieveEachStart } from './direct-sieved.js';
+import { sieveRange } from './sieve.js';
 
-export type ThreadReply = { pieces: Piece[]; left: number } | { error: PackedError };
+export interface ThreadRequest {
+  ranges: Range[];
+  kind: Kind;
+  path: Path;
+}
 
-function answer(ranges: Range[]): ThreadReply {
+export type ThreadReply<T = AnyTally> = { pieces: Piece<T>[]; left: number } | { error: PackedError };
+
+function answer({ ranges, kind, path }: ThreadRequest): ThreadReply {
+  const count = { full: countRange, sieved: path === 'direct' ? sieveEachStart : sieveRange }[kind];
   try {
-    const counted = ranges.map((range) => ({ range, ...countRange(range, workerData as CpuTables) }));
+    const counted = ranges.map((range) => ({ range, ...count(range, workerData as CpuTables) }));
     return {
       pieces: counted.map(({ range, tally }) => ({ ...range, tally })),
       left: counted.reduce((sum, { left }) => sum + left, 0),
@@ -19,4 +30,4 @@ function answer(ranges: Range[]): ThreadReply {
   }
 }
 
-parentPort?.on('message', (ranges: Range[]) => parentPort?.postMessage(answer(ranges)));
+parentPort?.on('message', (request: ThreadRequest) => parentPort?.postMessage(answer(request)));

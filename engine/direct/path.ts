@@ -1,128 +1,90 @@
-// Drives kernels/direct.cl.
-
+// Drives a kernel that takes each start by itself.
 import { countOf, type Range } from '../../core/range.js';
-import { stepsOf } from '../../core/reference.js';
-import { fullCount, tallyOfOne } from '../../core/tally/full.js';
-import type { Piece } from '../../core/tally/pieces.js';
+import type { AnyTally } from '../../core/tally/kinds.js';
 import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
-import { MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/device-tally.js';
+import { JobOutput, leftDefines } from '../opencl/job-output.js';
 import type { Kernel } from '../opencl/kernel.js';
 import { limbsOf } from '../opencl/limbs.js';
 import type { OpenDevice } from '../opencl/open-device.js';
-import type { Job, JobSource } from '../opencl/pipeline.js';
+import type { JobSource } from '../opencl/pipeline.js';
 import { Program } from '../opencl/program.js';
 import type { Backlog } from '../schedule/backlog.js';
+import { MAX_STRIPS } from '../schedule/strips.js';
 import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
-import { directJumps } from './jump-table.js';
+import type { DirectKernel } from './kernels.js';
 
 const STRETCH_WORDS = 8;
 /** Offsets in a stretch, plus a stride, stay within 32 bits. */
-const MOST_NUMBERS = 2 ** 31;
+const LONGEST_STRETCH = 2n ** 31n;
 const MOST_GROUPS = 1 << 14;
-const NUMBERS_PER_THREAD = 16;
-const FIRST_NUMBERS_PER_MS = 2000;
 
-interface Lane {
+interface Lane<T extends AnyTally> {
   queue: CommandQueue;
   count: Kernel;
   reduce: Kernel;
   stretches: DeviceBuffer;
-  left: DeviceBuffer;
   partials: DeviceBuffer;
-  tallies: DeviceBuffer;
+  output: JobOutput<T>;
 }
 
-export class DirectPath {
+export class DirectPath<T extends AnyTally> {
   readonly #program: Program;
-  readonly #jumps: DeviceBuffer;
-  readonly #lanes: Lane[];
-  readonly #throughput = new ThroughputEstimate(FIRST_NUMBERS_PER_MS);
+  readonly #lanes: Lane<T>[];
+  readonly #throughput: ThroughputEstimate;
 
-  constructor(private readonly open: OpenDevice) {
-    const { context, settings } = open;
-    const defines = { DIRECT_BITS: settings.directJumpBits, LEFT_CAPACITY: settings.leftCapacity };
-    this.#program = new Program(open, ['direct.cl', 'reduce.cl'], defines);
-    this.#jumps = context.buffer(directJumps(settings.directJumpBits));
+  constructor(
+    private readonly open: OpenDevice,
+    private readonly kernel: DirectKernel<T>,
+  ) {
+    const { tally } = kernel;
+    const defines = { ...tally.defines, ...leftDefines(open, tally), ...kernel.defines };
+    this.#program = new Program(open, [kernel.file, 'reduce.cl'], defines);
+    this.#throughput = new ThroughputEstimate(kernel.firstThroughput);
     this.#lanes = open.queues.map((queue) => ({
       queue,
-      count: this.#program.kernel('count_direct'),
+      count: this.#program.kernel(kernel.name),
       reduce: this.#program.kernel('reduce'),
-      stretches: context.buffer(4 * STRETCH_WORDS * MAX_STRIPS),
-      left: context.buffer(8 * (settings.leftCapacity + 1)),
-      partials: context.buffer(TALLY_BYTES * MOST_GROUPS),
-      tallies: context.buffer(TALLY_BYTES * MAX_STRIPS),
+      stretches: open.context.buffer(4 * STRETCH_WORDS * MAX_STRIPS),
+      partials: open.context.buffer(tally.bytes * MOST_GROUPS),
+      output: new JobOutput(open, queue, tally),
     }));
   }
 
-  source(backlog: Backlog): JobSource {
-    // Lowered, for the rest of the scan, whenever more starts were left to the host than their queue holds.
-    let most = MOST_NUMBERS;
+  source(backlog: Backlog): JobSource<T> {
+    const { launchMs } = this.open;
+    // A job that overflows a list is done again in halves. Jobs then grow back, since the cause may lie behind them.
+    let most = Infinity;
     return {
       submit: (index) => {
         const lane = this.#lanes[index];
         if (!lane || backlog.isEmpty) return undefined;
-        const ranges = backlog.take(Math.min(most, this.#throughput.numbersIn(this.open.launchMs)), MAX_STRIPS);
-        return this.#launch(lane, ranges, () => {
-          most = Math.min(most, Number(countOf(ranges)) / 2);
-          backlog.add(ranges);
-        });
+        const ranges = backlog.take(Math.min(most, this.#throughput.numbersIn(launchMs)), MAX_STRIPS, LONGEST_STRETCH);
+        const work = { numbers: Number(countOf(ranges)) };
+        this.#launch(lane, ranges);
+        return {
+          forecast: this.#throughput.forecast(work),
+          collect: (ms) => {
+            this.#throughput.observe(work, ms, launchMs);
+            const slots = ranges.map((range, index) => ({ range, index, first: range.start }));
+            const pieces = lane.output.collect(slots, 'direct');
+            most = pieces ? most * 1.125 : Math.min(most, work.numbers / 2);
+            if (!pieces) backlog.add(ranges);
+            return pieces ?? [];
+          },
+        };
       },
     };
   }
 
-  #launch(lane: Lane, ranges: Range[], giveBack: () => void): Job {
-    const { settings, usage } = this.open;
-    const work = { numbers: Number(countOf(ranges)) };
+  #launch({ queue, count, reduce, stretches, partials, output }: Lane<T>, ranges: Range[]): void {
     const longest = Math.max(...ranges.map((range) => Number(range.count)));
-    const each = Math.min(
-      Math.ceil(longest / (settings.groupSize * NUMBERS_PER_THREAD)),
-      Math.floor(MOST_GROUPS / ranges.length),
-    );
-    const { queue } = lane;
-    const stretches = ranges.flatMap((range) => [...limbsOf(range.start, 4), ...limbsOf(range.count, 4)]);
-    queue.write(lane.stretches, Uint32Array.from(stretches));
-    queue.write(lane.left, new Uint32Array(1));
-    const { left, partials, tallies } = lane;
-    const values = {
-      stretches: lane.stretches,
-      each,
-      jumps: this.#jumps,
-      tail: this.open.tail,
-      left,
-      partials,
-      tallies,
-    };
-    queue.launch(lane.count, ranges.length * each, values);
-    queue.launch(lane.reduce, ranges.length, values, true);
-    return {
-      forecast: this.#throughput.forecast(work),
-      collect: (ms) => {
-        this.#throughput.observe(work, ms, this.open.launchMs);
-        const [left = 0] = queue.read(lane.left, new Uint32Array(1));
-        if (left <= settings.leftCapacity) return this.#read(lane, ranges, left);
-        usage.redone++;
-        giveBack();
-        return [];
-      },
-    };
-  }
-
-  /** The device's tallies, with the starts that it left finished in BigInt. */
-  #read(lane: Lane, ranges: Range[], leftCount: number): Piece[] {
-    const { settings, usage } = this.open;
-    const words = lane.queue.read(lane.tallies, new BigUint64Array(2 * ranges.length));
-    const tallies = ranges.map((range, index) => readTally(words, index, range.start));
-    const left = leftCount > 0 ? lane.queue.read(lane.left, new Uint32Array(2 * leftCount), 8) : [];
-    for (let i = 0; i < leftCount; i++) {
-      const [index = 0, offset = 0] = left.slice(2 * i, 2 * i + 2);
-      const start = (ranges[index] as Range).start + BigInt(offset);
-      const one = tallyOfOne(start, stepsOf(start, settings.stepLimit));
-      tallies[index] = tallies[index] ? fullCount.add(tallies[index], one) : one;
-    }
-    usage.numbers.direct += countOf(ranges) - BigInt(leftCount);
-    usage.numbers.bigint += BigInt(leftCount);
-    return ranges.map((range, index) => pieceOf(range, tallies[index]));
+    const each = Math.min(Math.ceil(longest / this.kernel.groupNumbers), Math.floor(MOST_GROUPS / ranges.length));
+    const words = ranges.flatMap((range) => [...limbsOf(range.start, 4), ...limbsOf(range.count, 4)]);
+    queue.write(stretches, Uint32Array.from(words));
+    const values = { ...this.kernel.tables, ...output.reset(), stretches, each, partials };
+    queue.launch(count, ranges.length * each, values);
+    queue.launch(reduce, ranges.length, values, true);
   }
 
   close(): void {

@@ -4,7 +4,7 @@ import type { EngineSettings } from '../settings.js';
 import type { BatchShape } from './cells.js';
 import type { Layout } from './layout.js';
 import { MOST_BITS_PAST_SEED } from './seeds.js';
-import type { Sweep } from './sweeps.js';
+import type { MergedSweep } from './sweeps.js';
 
 /** Below this, the windows' margins and the deep windows outweigh the walk: fewer strips are then better. */
 const GOOD_BATCH_BITS = 22;
@@ -37,7 +37,13 @@ export const bytesFor = ({ layout, strips }: Batching): { classes: number; windo
   windows: 2 * layout.stripEntries * strips,
 });
 
-function shapeFor(sweep: Sweep, batchBits: number, strips: number, room: Room, settings: EngineSettings): BatchShape {
+function shapeFor(
+  sweep: MergedSweep,
+  batchBits: number,
+  strips: number,
+  room: Room,
+  settings: EngineSettings,
+): BatchShape {
   const roundBits = 2 * settings.jumpBits;
   const filling = batchBits - Math.ceil(Math.log2(Math.max(room.groups / strips, 1)));
   const leastBlockBits = Math.max(sweep.stripBits - MOST_BITS_PAST_SEED, GOOD_BLOCK_BITS);
@@ -65,7 +71,7 @@ function shapeFor(sweep: Sweep, batchBits: number, strips: number, room: Room, s
 
 /** The largest batching that fits, if any does. */
 export function fitBatch(
-  sweep: Sweep,
+  sweep: MergedSweep,
   room: Room,
   settings: EngineSettings,
   layOut: (shape: BatchShape) => Layout,

@@ -3,16 +3,16 @@
 import type { Piece } from '../../core/tally/pieces.js';
 import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
-import { MAX_STRIPS, pieceOf, readTally, TALLY_BYTES } from '../opencl/device-tally.js';
+import { FULL_ON_DEVICE, pieceOf } from '../opencl/device-tally.js';
 import type { Kernel, KernelArguments } from '../opencl/kernel.js';
 import { limbsOf } from '../opencl/limbs.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Program } from '../opencl/program.js';
+import { MAX_STRIPS, rangesOf, type Sweep } from '../schedule/strips.js';
 import { type Batching, blocksOf, bytesFor } from './batch-size.js';
 import { SLOTS } from './cells.js';
 import { LISTS } from './lists.js';
 import type { Plan } from './plans.js';
-import { rangesOf, type Sweep } from './sweeps.js';
 
 /** A job's state is the most steps seen in each strip, and then a word that any fault sets. */
 export const STATE_FAULTS = MAX_STRIPS;
@@ -35,15 +35,14 @@ export class MergedLane {
     private readonly tables: KernelArguments,
   ) {
     const { context } = open;
-    const kernels = KERNELS.map((name) => [name, program.kernel(name)]);
-    this.#kernels = Object.fromEntries(kernels);
+    this.#kernels = program.kernels(KERNELS);
     this.#fixed = {
       strips: context.buffer(16 * MAX_STRIPS),
       bases: context.buffer(16 * SLOTS * MAX_STRIPS),
       allWords: context.buffer(new Uint32Array(SLOTS * MAX_STRIPS)),
       allEnds: context.buffer(new Uint32Array(SLOTS * MAX_STRIPS)),
       state: context.buffer(4 * (STATE_FAULTS + 1)),
-      tallies: context.buffer(TALLY_BYTES * MAX_STRIPS),
+      tallies: context.buffer(FULL_ON_DEVICE.bytes * MAX_STRIPS),
     };
   }
 
@@ -53,15 +52,14 @@ export class MergedLane {
     const needs: Sized = {
       ...bytesFor(batching),
       allCounts: 4 * LISTS * blocks,
-      partials: TALLY_BYTES * batching.strips * blocks,
+      partials: FULL_ON_DEVICE.bytes * batching.strips * blocks,
     };
     const held = this.#sized;
     const names = Object.keys(needs) as (keyof Sized)[];
     if (held && names.every((name) => held[name].bytes >= needs[name])) return held;
     const grown = (name: keyof Sized): number => Math.max(needs[name], held?.[name].bytes ?? 0);
     const keep = grown('classes') + grown('windows') <= laneBytes;
-    this.open.context.release(Object.values(held ?? {}));
-    this.#sized = undefined;
+    this.release();
     const buffers = names.map((name) => [name, this.open.context.buffer(keep ? grown(name) : needs[name])]);
     this.#sized = Object.fromEntries(buffers) as Record<keyof Sized, DeviceBuffer>;
     return this.#sized;
@@ -90,7 +88,7 @@ export class MergedLane {
 
     queue.write(values.strips, Uint32Array.from(sweep.strips.flatMap((strip) => limbsOf(strip, 4))));
     clear(values.state, values.state.bytes);
-    clear(values.partials, TALLY_BYTES * stripCount * values.each);
+    clear(values.partials, FULL_ON_DEVICE.bytes * stripCount * values.each);
     for (values.batchOffset = sweep.from; values.batchOffset < sweep.to; values.batchOffset += 2 ** shape.batchBits) {
       const starts = Math.min(2 ** shape.batchBits, sweep.to - values.batchOffset);
       queue.launch(kernels.fill_deep, stripCount * values.deepGroups, values);
@@ -112,7 +110,12 @@ export class MergedLane {
     if (faults) return undefined;
     const words = this.queue.read(this.#fixed.tallies, new BigUint64Array(2 * sweep.strips.length));
     return rangesOf(sweep).map((range, index) =>
-      pieceOf(range, readTally(words, index, sweep.strips[index] as bigint)),
+      pieceOf(range, FULL_ON_DEVICE.read(words, index, sweep.strips[index] as bigint)),
     );
+  }
+
+  release(): void {
+    this.open.context.release(Object.values(this.#sized ?? {}));
+    this.#sized = undefined;
   }
 }

@@ -1,11 +1,14 @@
 // Drives kernels/merged/. docs/method.md explains the method.
 import { countOf, type Range } from '../../core/range.js';
+import type { Tally } from '../../core/tally/full.js';
 import { TABLE_BYTES } from '../limits.js';
-import { MAX_STRIPS } from '../opencl/device-tally.js';
+import { FULL_ON_DEVICE } from '../opencl/device-tally.js';
+import type { FastPath, FastRun } from '../opencl/fast-path.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
 import { Program } from '../opencl/program.js';
 import { Backlog } from '../schedule/backlog.js';
+import { MAX_STRIPS, rangesOf } from '../schedule/strips.js';
 import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
 import { type Batching, fitBatch } from './batch-size.js';
 import { BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, SLOTS } from './cells.js';
@@ -13,7 +16,7 @@ import { MergedLane, STATE_FAULTS } from './lane.js';
 import { KEY_BITS, LISTS } from './lists.js';
 import { Plans } from './plans.js';
 import { MOST_SEED_BITS, packedJumps, pageTables, SEED_JUMP_SIZE, TILE_BITS } from './seeds.js';
-import { MOST_PLANNED, planSweeps, rangesOf, type Sweep, type SweepRules } from './sweeps.js';
+import { type MergedSweep, MOST_PLANNED, planSweeps, type SweepRules } from './sweeps.js';
 
 const SOURCES = [
   'clear.cl',
@@ -25,11 +28,11 @@ const SOURCES = [
 const MOST_BATCHES = 64;
 /** A shorter job says little about the pace. */
 const TELLING_MS = 50;
-/** Numbers for each cycle of a compute unit, before any is measured: a thirtieth of a large GPU's. */
-const FIRST_PACE = { gpu: 0.25, cpu: 0.01 };
+/** Numbers in a millisecond, before any is measured: those of a weak device. What a driver says of itself may be false. */
+const FIRST_THROUGHPUT = { gpu: 4e6, cpu: 5e4 };
 const GROUPS_PER_COMPUTE_UNIT = 8;
 
-export class MergedPath {
+export class MergedPath implements FastPath<Tally> {
   readonly #program: Program;
   readonly #lanes: MergedLane[];
   readonly #plans: Plans;
@@ -40,6 +43,7 @@ export class MergedPath {
     const { context, settings } = open;
     const pages = pageTables(settings.jumpBits);
     const defines = {
+      ...FULL_ON_DEVICE.defines,
       ...{ SLOTS, LISTS, KEY_BITS, TILE_BITS, SEED_JUMP_SIZE },
       ...{ BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, STATE_FAULTS },
       NVIDIA: Number(open.usage.vendorCode),
@@ -58,10 +62,7 @@ export class MergedPath {
     this.#lanes = open.queues.map((queue) => new MergedLane(open, queue, this.#program, tables));
     this.#plans = new Plans(open);
     this.#plans.seeds(Math.min(settings.blockBits, MOST_SEED_BITS));
-    const { kind, computeUnits, clockMHz } = context.found.device;
-    this.#throughput = new ThroughputEstimate(
-      FIRST_PACE[kind === 'gpu' ? 'gpu' : 'cpu'] * computeUnits * Math.max(clockMHz, 500) * 1000,
-    );
+    this.#throughput = new ThroughputEstimate(FIRST_THROUGHPUT[context.found.device.kind === 'gpu' ? 'gpu' : 'cpu']);
     this.#laneBytes = (open.limits.memoryBytes - TABLE_BYTES) / open.queues.length;
   }
 
@@ -75,11 +76,9 @@ export class MergedPath {
     return { blockBits, leastNumbers: onCpu ? 2 ** 21 : 2 ** 27, leastStart };
   }
 
-  /** Counts what it can of the ranges in jobs of up to `jobMs`, and adds the rest to `direct`. */
-  source(ranges: readonly Range[], direct: Backlog, always: boolean, jobMs: number): JobSource {
-    const unplanned = new Backlog();
-    unplanned.add(ranges);
-    const sweeps: Sweep[] = [];
+  source(ranges: readonly Range[], { direct, always, jobMs }: FastRun): JobSource<Tally> {
+    const unplanned = new Backlog(ranges);
+    const sweeps: MergedSweep[] = [];
     const plan = (): void => {
       while (sweeps.length === 0 && !unplanned.isEmpty) {
         const planned = planSweeps(unplanned.take(MOST_PLANNED, 4 * MAX_STRIPS), this.#rules(always));
@@ -103,7 +102,7 @@ export class MergedPath {
     };
   }
 
-  #fit(sweep: Sweep): Batching | undefined {
+  #fit(sweep: MergedSweep): Batching | undefined {
     const { context, launchMs, limits, settings } = this.open;
     const room = {
       numbers: this.#throughput.numbersIn(launchMs),
@@ -115,7 +114,7 @@ export class MergedPath {
   }
 
   /** One job's worth of a sweep, and then what remains of it. */
-  #split(sweep: Sweep, { layout, strips }: Batching, jobMs: number, idleLanes: number): Sweep[] {
+  #split(sweep: MergedSweep, { layout, strips }: Batching, jobMs: number, idleLanes: number): MergedSweep[] {
     const batch = 2 ** layout.shape.batchBits;
     // Lanes fill each other's gaps, so they are to end together: a power of two divides a unit evenly.
     const inTime = 2 ** Math.floor(Math.log2(Math.max(1, this.#throughput.numbersIn(jobMs) / (batch * strips))));
@@ -130,7 +129,7 @@ export class MergedPath {
     ].filter((part) => part.strips.length > 0 && part.from < part.to);
   }
 
-  #launch(lane: MergedLane, sweep: Sweep, batching: Batching, direct: Backlog): Job {
+  #launch(lane: MergedLane, sweep: MergedSweep, batching: Batching, direct: Backlog): Job<Tally> {
     const { usage, launchMs } = this.open;
     const work = { numbers: sweep.strips.length * (sweep.to - sweep.from), kind: batching.layout };
     lane.launch(sweep, batching, this.#plans.planOf(batching.layout), this.#laneBytes);
@@ -147,6 +146,10 @@ export class MergedPath {
         return pieces ?? [];
       },
     };
+  }
+
+  release(): void {
+    for (const lane of this.#lanes) lane.release();
   }
 
   close(): void {

@@ -1,19 +1,14 @@
 // Cuts ranges into what the merged path can take, and leaves the rest to the direct one.
 import { bitLength, greater, lesser } from '../../core/numbers.js';
 import { countOf, endOf, type Range } from '../../core/range.js';
-import { MAX_STRIPS } from '../opencl/device-tally.js';
+import { MAX_STRIPS, rangesOf, type Sweep, sweepsOver } from '../schedule/strips.js';
 import { MOST_STRIP_BITS } from './lists.js';
 import { MOST_BITS_PAST_SEED, MOST_SEED_BITS } from './seeds.js';
 
-/** The same offsets, from `from` to `to`, in several strips. Each strip's part lies within one range. */
-export interface Sweep {
-  stripBits: number;
+/** None of its strips begins at 0. */
+export interface MergedSweep extends Sweep {
   /** Both offsets are multiples of 2^grainBits. */
   grainBits: number;
-  /** The strips' first starts, ascending: multiples of 2^stripBits, and not 0. */
-  strips: bigint[];
-  from: number;
-  to: number;
 }
 
 export interface SweepRules {
@@ -28,13 +23,10 @@ const LEAST_STRIP_BITS = 4;
 /** A ragged edge is at most this many bits shorter than a strip. */
 const EDGE_BITS = 4;
 
-export const rangesOf = ({ strips, from, to }: Sweep): Range[] =>
-  strips.map((strip) => ({ start: strip + BigInt(from), count: BigInt(to - from) }));
-
 const between = (start: bigint, end: bigint): Range[] => (start < end ? [{ start, count: end - start }] : []);
 
 /** Sweeps for one size of strip, and the edges that they leave. */
-function cut(ranges: readonly Range[], stripBits: number, rules: SweepRules): { sweeps: Sweep[]; rest: Range[] } {
+function cut(ranges: readonly Range[], stripBits: number, rules: SweepRules): { sweeps: MergedSweep[]; rest: Range[] } {
   const size = 1n << BigInt(stripBits);
   const fullGrain = Math.max(Math.min(stripBits, rules.blockBits), stripBits - MOST_BITS_PAST_SEED);
   const ragged = ranges.some(({ start, count }) => (start | count) % (1n << BigInt(fullGrain)) !== 0n);
@@ -42,7 +34,7 @@ function cut(ranges: readonly Range[], stripBits: number, rules: SweepRules): { 
   const grain = 1n << BigInt(grainBits);
 
   const rest: Range[] = [];
-  const parts: { strip: bigint; from: number; to: number }[] = [];
+  const middles: Range[] = [];
   for (const range of ranges) {
     const start = lesser(
       ((greater(range.start, greater(size, rules.leastStart)) + grain - 1n) / grain) * grain,
@@ -50,21 +42,14 @@ function cut(ranges: readonly Range[], stripBits: number, rules: SweepRules): { 
     );
     const end = greater((endOf(range) / grain) * grain, start);
     rest.push(...between(range.start, start), ...between(end, endOf(range)));
-    for (let strip = start - (start % size); strip < end && start < end; strip += size) {
-      parts.push({ strip, from: Number(greater(start - strip, 0n)), to: Number(lesser(end - strip, size)) });
-    }
+    middles.push(...between(start, end));
   }
-  parts.sort((a, b) => Number(a.strip - b.strip));
 
-  const sweeps: Sweep[] = [];
-  const borders = [...new Set(parts.flatMap(({ from, to }) => [from, to]))].sort((a, b) => a - b);
-  borders.slice(1).forEach((to, index) => {
-    const from = borders[index] as number;
-    const strips = parts.filter((part) => part.from <= from && to <= part.to).map((part) => part.strip);
-    const each = Math.ceil(strips.length / Math.ceil(strips.length / MAX_STRIPS));
-    for (let first = 0; first < strips.length; first += each) {
-      sweeps.push({ stripBits, grainBits, strips: strips.slice(first, first + each), from, to });
-    }
+  const sweeps = sweepsOver(middles, stripBits).flatMap((sweep) => {
+    const parts = Math.ceil(sweep.strips.length / MAX_STRIPS);
+    const each = Math.ceil(sweep.strips.length / parts);
+    const stripsOf = (part: number): bigint[] => sweep.strips.slice(part * each, (part + 1) * each);
+    return Array.from({ length: parts }, (_, part) => ({ ...sweep, grainBits, strips: stripsOf(part) }));
   });
   return { sweeps, rest };
 }
@@ -73,8 +58,8 @@ function cut(ranges: readonly Range[], stripBits: number, rules: SweepRules): { 
 export const MOST_PLANNED = 4 * MAX_STRIPS * 2 ** MOST_STRIP_BITS;
 
 /** Longer strips merge more starts, and more strips share the cost of merging: so up to 64, as long as can be. */
-export function planSweeps(ranges: readonly Range[], rules: SweepRules): { sweeps: Sweep[]; rest: Range[] } {
-  const sweeps: Sweep[] = [];
+export function planSweeps(ranges: readonly Range[], rules: SweepRules): { sweeps: MergedSweep[]; rest: Range[] } {
+  const sweeps: MergedSweep[] = [];
   let rest = [...ranges];
   let most = Math.min(MOST_STRIP_BITS, Math.min(rules.blockBits, MOST_SEED_BITS) + MOST_BITS_PAST_SEED);
   while (most >= LEAST_STRIP_BITS && countOf(rest) >= rules.leastNumbers) {

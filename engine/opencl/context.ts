@@ -41,6 +41,12 @@ export class Context {
     for (const buffer of buffers) if (this.#buffers.delete(buffer)) call('clReleaseMemObject', buffer.handle);
   }
 
+  /** Gives a function that releases all the buffers that are made from now on. */
+  mark(): () => void {
+    const older = new Set(this.#buffers);
+    return () => this.release([...this.#buffers].filter((buffer) => !older.has(buffer)));
+  }
+
   close(): void {
     this.release([...this.#buffers]);
     call('clReleaseContext', this.handle);

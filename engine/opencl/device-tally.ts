@@ -1,25 +1,64 @@
 // The host's side of kernels/tally.h.
 import { Failure } from '../../core/failure.js';
 import { contains, type Range } from '../../core/range.js';
-import type { Tally } from '../../core/tally/full.js';
+import { stepsOf } from '../../core/reference.js';
+import { CLIMB, DROPPED_NINTHS, LEAST_STRENGTH, PEAK_SHIFT, STRENGTH_LAG, TWIN_HALVINGS } from '../../core/sieve.js';
+import { fullCount, type Tally, tallyOfOne } from '../../core/tally/full.js';
+import type { TallyKind } from '../../core/tally/kind.js';
 import type { Piece } from '../../core/tally/pieces.js';
+import { NO_CLIMBERS, type SievedTally, sievedCount, sievedTallyOfOne } from '../../core/tally/sieved.js';
 
 export const OFFSET_BITS = 48;
-export const TALLY_BYTES = 16;
-/** The most strips that one launch counts. */
-export const MAX_STRIPS = 64;
+export const OFFSET_MASK = (1n << BigInt(OFFSET_BITS)) - 1n;
 
-const OFFSET_MASK = (1n << BigInt(OFFSET_BITS)) - 1n;
+/** How a kind of tally looks on a device. */
+export interface DeviceTally<T> {
+  kind: TallyKind<T>;
+  bytes: number;
+  /** What its kernels are built with. */
+  defines: Record<string, number>;
+  /** Scales `leftCapacity`, the room for the starts that one job leaves to the host. */
+  leftRoom: number;
+  /** Tally `index` of what the device wrote, whose offsets count from `first`. */
+  read(words: BigUint64Array, index: number, first: bigint): T | undefined;
+  /** Counts, in BigInt, a start that the device left. */
+  ofStart(start: bigint, stepLimit: number): T;
+}
 
-/** Tally `index` of what the device wrote, for a strip that begins at `first`; nothing if it counted no start. */
-export function readTally(words: BigUint64Array, index: number, first: bigint): Tally | undefined {
-  const [totalSteps = 0n, rank = 0n] = words.subarray(2 * index);
+/** Nothing, if it counted no start. */
+function readSteps(words: BigUint64Array, first: bigint): Tally | undefined {
+  const [totalSteps = 0n, rank = 0n] = words;
   if (rank === 0n) return undefined;
   return { maxSteps: Number(rank >> BigInt(OFFSET_BITS)), maxStart: first + (~rank & OFFSET_MASK), totalSteps };
 }
 
+export const FULL_ON_DEVICE: DeviceTally<Tally> = {
+  kind: fullCount,
+  bytes: 16,
+  defines: { SIEVED: 0 },
+  leftRoom: 1,
+  read: (words, index, first) => readSteps(words.subarray(2 * index), first),
+  ofStart: (start, stepLimit) => tallyOfOne(start, stepsOf(start, stepLimit)),
+};
+
+export const SIEVED_ON_DEVICE: DeviceTally<SievedTally> = {
+  kind: sievedCount,
+  bytes: 24,
+  defines: {
+    ...{ SIEVED: 1, CLIMB, TWIN_HALVINGS, LEAST_STRENGTH, STRENGTH_LAG, PEAK_SHIFT },
+    DROPPED_NINTHS: DROPPED_NINTHS.reduce((bits, ninth) => bits | (1 << ninth), 0),
+  },
+  // All that may be a find is left to the host, and a job among the low starts has tens of thousands.
+  leftRoom: 128,
+  read(words, index, first) {
+    const steps = readSteps(words.subarray(3 * index), first);
+    return { ...NO_CLIMBERS, climbers: words[3 * index + 2] as bigint, ...steps };
+  },
+  ofStart: sievedTallyOfOne,
+};
+
 /** A finished range. It throws if the device's tally cannot be that range's. */
-export function pieceOf(range: Range, tally: Tally | undefined): Piece {
-  if (tally && contains(range, tally.maxStart)) return { start: range.start, count: range.count, tally };
+export function pieceOf<T extends { maxStart: bigint | null }>(range: Range, tally: T | undefined): Piece<T> {
+  if (tally && contains(range, tally.maxStart ?? range.start)) return { start: range.start, count: range.count, tally };
   throw new Failure(`The device gave an impossible tally for ${range.count} numbers from ${range.start}.`);
 }

@@ -51,7 +51,7 @@ function describe(platform: Handle, handle: Handle, index: number): Device {
     clockMHz: number(CL.DEVICE_MAX_CLOCK_FREQUENCY),
     memoryBytes,
     limits,
-    paths: { full: ['merged', 'direct'], sieved: [] },
+    paths: { full: ['merged', 'direct'], sieved: ['sieve', 'direct'] },
     unusable: faults.find(([applies]) => applies)?.[1] ?? lacks({ ...limits, memoryBytes: memoryBytes / 4 }),
   };
 }

@@ -4,7 +4,7 @@ import type { EngineSettings } from '../settings.js';
 import type { CommandQueue } from './command-queue.js';
 import type { Context, DeviceBuffer } from './context.js';
 
-/** What both paths have of an open device. */
+/** What each path has of an open device. */
 export interface OpenDevice {
   context: Context;
   /** One a lane. */

@@ -12,15 +12,15 @@ import type { CommandQueue } from './command-queue.js';
 export const LANES = 2;
 
 /** Launches whose tallies are read back together. Its times are its share of the device's: lanes share it evenly. */
-export interface Job {
+export interface Job<T> {
   forecast: Forecast;
   /** Called once its queue is done. It may give work back, to be counted another way. */
-  collect(tookMs: number): Piece[];
+  collect(tookMs: number): Piece<T>[];
 }
 
-export interface JobSource {
+export interface JobSource<T> {
   /** Puts the next job on a lane's queue, if there is one. `idle` lanes want one now, this one among them. */
-  submit(lane: number, idle: number): Job | undefined;
+  submit(lane: number, idle: number): Job<T> | undefined;
 }
 
 /** How long to sleep before the next look. Waking costs CPU time, so looks are frequent only when a job is due. */
@@ -29,13 +29,13 @@ export function napMs(dueInMs: number, sure: boolean): number {
 }
 
 /** Runs the sources dry, the earlier ones first. However it ends, the queues are done by then. */
-export async function* runJobs(
-  sources: readonly JobSource[],
+export async function* runJobs<T>(
+  sources: readonly JobSource<T>[],
   queues: readonly CommandQueue[],
   throttle: Throttle,
   signal?: AbortSignal,
-): AsyncGenerator<Piece[]> {
-  const running = new Map<number, { job: Job; tookMs: number }>();
+): AsyncGenerator<Piece<T>[]> {
+  const running = new Map<number, { job: Job<T>; tookMs: number }>();
   let chargedAt = 0;
   const charge = (): void => {
     const now = performance.now();

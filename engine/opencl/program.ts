@@ -96,6 +96,10 @@ export class Program {
     throw new OpenClError(`${name}, with ${bytes} bytes of local memory`, CL.OUT_OF_RESOURCES);
   }
 
+  kernels<Name extends string>(names: readonly Name[]): Record<Name, Kernel> {
+    return Object.fromEntries(names.map((name) => [name, this.kernel(name)])) as Record<Name, Kernel>;
+  }
+
   close(): void {
     for (const kernel of this.#kernels) call('clReleaseKernel', kernel.handle);
     call('clReleaseProgram', this.#handle);

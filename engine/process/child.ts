@@ -10,12 +10,14 @@ import { findDevices, openHere } from './open-in-process.js';
 export type Request =
   | { type: 'list' }
   | { type: 'open'; device: Device; options: EngineOptions }
+  | { type: 'prepare'; kind: Kind; path: Path }
   | { type: 'scan'; ranges: readonly Range[]; kind?: Kind; path?: Path }
   | { type: 'usage' };
 
 export interface Answers {
   list: Device[];
   open: undefined;
+  prepare: undefined;
   scan: undefined;
   usage: Usage | undefined;
 }
@@ -32,6 +34,7 @@ async function answer(request: Request): Promise<Answers[keyof Answers]> {
   if (request.type === 'list') return findDevices();
   if (request.type === 'usage') return engine?.usage();
   if (request.type === 'open') engine = await openHere(request.device, request.options);
+  if (request.type === 'prepare') await engine?.prepare(request);
   if (request.type === 'scan' && engine) {
     stopScan = new AbortController();
     const { ranges, kind, path } = request;

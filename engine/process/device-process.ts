@@ -7,13 +7,13 @@ import { Failure } from '../../core/failure.js';
 import type { Range } from '../../core/range.js';
 import type { Kind, Tallies } from '../../core/tally/kinds.js';
 import type { Piece } from '../../core/tally/pieces.js';
-import type { Device, Engine, EngineOptions, ScanOptions, Usage } from '../engine.js';
+import type { ScanOptions } from '../engine.js';
 import { unpackError } from '../packed-error.js';
 import type { Answers, Reply, Request } from './child.js';
 
 const KILL_WAIT_MS = 1000;
 
-export class DeviceProcess implements Engine {
+export class DeviceProcess {
   readonly #child: ChildProcess;
   readonly #changes = new EventEmitter();
   readonly #replies: Reply[] = [];
@@ -97,10 +97,6 @@ export class DeviceProcess implements Engine {
     }
   }
 
-  async usage(): Promise<Usage> {
-    return (await this.ask({ type: 'usage' })) as Usage;
-  }
-
   async close(): Promise<void> {
     if (this.#ended) return;
     const closed = once(this.#child, 'close').catch(() => {});
@@ -111,36 +107,5 @@ export class DeviceProcess implements Engine {
     this.#child.unref();
     this.#child.channel?.unref();
     this.#child.stderr?.destroy();
-  }
-}
-
-/** Opens a device in a process of its own, and builds its programs. */
-export async function openEngine(
-  device: Device,
-  options: EngineOptions = {},
-  signal?: AbortSignal,
-): Promise<Engine & { pid: number }> {
-  const engine = new DeviceProcess(device.name);
-  try {
-    await engine.ask({ type: 'open', device, options }, signal);
-    return engine;
-  } catch (error) {
-    await engine.close();
-    throw error;
-  }
-}
-
-/** Opens a device for the length of one piece of work. */
-export async function withOpenEngine<T>(
-  device: Device,
-  options: EngineOptions,
-  work: (engine: Engine) => Promise<T>,
-  signal?: AbortSignal,
-): Promise<T> {
-  const engine = await openEngine(device, options, signal);
-  try {
-    return await work(engine);
-  } finally {
-    await engine.close();
   }
 }

@@ -4,7 +4,7 @@ import { Failure } from '../../core/failure.js';
 import { CpuEngine } from '../cpu/engine.js';
 import type { Device, Engine, EngineOptions } from '../engine.js';
 import { discover } from '../opencl/discover.js';
-import { openOpenCl } from '../opencl-engine.js';
+import { OpenClEngine } from '../opencl-engine.js';
 
 export function findDevices(): Device[] {
   const devices = discover().map((found) => found.device);
@@ -20,7 +20,7 @@ export function findDevices(): Device[] {
     clockMHz: cpu?.speed ?? 0,
     memoryBytes: totalmem(),
     limits: { localBytes: 0, groupSize: 0, allocationBytes: 0 },
-    paths: { full: ['direct'], sieved: [] },
+    paths: { full: ['direct'], sieved: ['sieve', 'direct'] },
   };
   return [...devices, threads];
 }
@@ -35,5 +35,5 @@ export async function openHere(device: Device, options: EngineOptions): Promise<
       (device.uuid ? other.uuid === device.uuid : other.index === device.index),
   );
   if (!found) throw new Failure(`The device ${device.name} is gone. "collatz devices" lists those that are there.`);
-  return openOpenCl(found, options);
+  return new OpenClEngine(found, options, device.paths);
 }

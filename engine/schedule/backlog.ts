@@ -1,10 +1,14 @@
 import { lesser } from '../../core/numbers.js';
 import type { Range } from '../../core/range.js';
 
-/** Ranges that wait to be counted one start at a time. */
+/** Ranges that wait to be counted. */
 export class Backlog {
   // The next range is the last one.
   readonly #ranges: Range[] = [];
+
+  constructor(ranges: readonly Range[] = []) {
+    this.add(ranges);
+  }
 
   get isEmpty(): boolean {
     return this.#ranges.length === 0;
@@ -15,14 +19,14 @@ export class Backlog {
     for (const range of ranges.toReversed()) if (range.count > 0n) this.#ranges.push(range);
   }
 
-  /** Takes up to `numbers` starts, in at most `most` ranges. */
-  take(numbers: number, most: number): Range[] {
+  /** Takes up to `numbers` starts, in at most `most` ranges, none longer than `longest`. */
+  take(numbers: number, most: number, longest?: bigint): Range[] {
     const taken: Range[] = [];
     let wanted = BigInt(Math.max(1, Math.floor(numbers)));
     while (wanted > 0n && taken.length < most) {
       const range = this.#ranges.pop();
       if (!range) break;
-      const count = lesser(range.count, wanted);
+      const count = lesser(lesser(range.count, wanted), longest ?? wanted);
       taken.push({ start: range.start, count });
       this.add([{ start: range.start + count, count: range.count - count }]);
       wanted -= count;

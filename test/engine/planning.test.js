@@ -5,7 +5,8 @@ import { directJumps } from '../../dist/engine/direct/jump-table.js';
 
 import { assignSlots, CLASSES_GO_ON, FILLS_GO_ON, planCells } from '../../dist/engine/merged/cells.js';
 import { packedJumps, pageTables, seedsOf } from '../../dist/engine/merged/seeds.js';
-import { planSweeps, rangesOf } from '../../dist/engine/merged/sweeps.js';
+import { planSweeps } from '../../dist/engine/merged/sweeps.js';
+import { rangesOf } from '../../dist/engine/schedule/strips.js';
 
 const run = (property, numRuns) => fc.assert(property, { seed: 71, numRuns, endOnFailure: true });
 

@@ -73,7 +73,11 @@ t.test('compiled programs are kept, and made again when damaged or refused by th
 
   const kernelDirectory = brokenKernels(t, 'direct.cl', 'return steps + tail', 'return 1 + steps + tail');
   const changed = await testEngine(t, { dataDirectory, kernelDirectory });
-  await t.rejects(checkKnown(changed, 'direct'), /gave maxSteps 1/, 'changed sources never get the old program');
+  await t.rejects(
+    checkKnown(changed, { kind: 'full', path: 'direct' }),
+    /gave maxSteps 1/,
+    'changed sources never get the old program',
+  );
 });
 
 t.test('tuned settings apply to their own driver, and a damaged or newer file is left out', needsOpenCl, async (t) => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { CommandQueue } from '../../dist/engine/opencl/command-queue.js';
 import { Context } from '../../dist/engine/opencl/context.js';
-import { readTally } from '../../dist/engine/opencl/device-tally.js';
+import { FULL_ON_DEVICE } from '../../dist/engine/opencl/device-tally.js';
 import { discover } from '../../dist/engine/opencl/discover.js';
 import { Program } from '../../dist/engine/opencl/program.js';
 import { DEFAULT_SETTINGS } from '../../dist/engine/settings.js';
@@ -32,7 +32,7 @@ for (const groupSize of [64, 100, 256]) {
     async (t) => {
       const context = new Context(discover()[openClDevice.index], 1 << 20);
       const open = { context, options: {}, limits: openClDevice.limits, settings: { ...DEFAULT_SETTINGS, groupSize } };
-      const reduce = new Program(open, ['reduce.cl'], {}).kernel('reduce');
+      const reduce = new Program(open, ['reduce.cl'], FULL_ON_DEVICE.defines).kernel('reduce');
       const queue = new CommandQueue(context);
       for (const each of [1, 2, 7, 63, 64, 65, 100, 257, 1009]) {
         const all = fc.sample(partial, { seed: each, numRuns: STRIPS * each, unbiased: true });
@@ -44,7 +44,7 @@ for (const groupSize of [64, 100, 256]) {
         queue.launch(reduce, STRIPS, { partials: context.buffer(BigUint64Array.from(words)), each, tallies }, true);
         const read = queue.read(tallies, new BigUint64Array(2 * STRIPS));
         t.strictSame(
-          Array.from({ length: STRIPS }, (_, strip) => readTally(read, strip, 0n)),
+          Array.from({ length: STRIPS }, (_, strip) => FULL_ON_DEVICE.read(read, strip, 0n)),
           Array.from({ length: STRIPS }, (_, strip) => expected(all.slice(strip * each, (strip + 1) * each))),
           `${each} a strip`,
         );

@@ -1,21 +1,26 @@
 // Counts one range on the first OpenCL device, with settings that reach every kernel on few numbers.
 import { countRanges } from '../../dist/engine/count.js';
 import { discover } from '../../dist/engine/opencl/discover.js';
-import { openOpenCl } from '../../dist/engine/opencl-engine.js';
+import { OpenClEngine } from '../../dist/engine/opencl-engine.js';
 
-const [start, count, path, kernelDirectory] = process.argv.slice(2);
+const { start, count, kind, path, kernelDirectory, soloThreads } = JSON.parse(process.argv[2]);
 const [{ handle, device }] = discover();
+const merged = {
+  groupSize: 64,
+  jumpBits: 11,
+  windowDepth: -5,
+  slope: 4,
+  twiceAbove: -4.5,
+  jobs: 2,
+  directJumpBits: 12,
+};
 // Oclgrind claims every type of device, and a GPU would warm up on a whole batch.
-const engine = await openOpenCl(
+const engine = new OpenClEngine(
   { handle, device: { ...device, kind: 'cpu' } },
-  {
-    profile: true,
-    memoryBytes: 64 << 20,
-    kernelDirectory: kernelDirectory || undefined,
-    settings: { groupSize: 64, jumpBits: 11, windowDepth: -5, slope: 4, twiceAbove: -4.5, jobs: 2, directJumpBits: 12 },
-  },
+  { profile: true, memoryBytes: 64 << 20, kernelDirectory, settings: { ...merged, soloThreads, sieveGroups: 2 } },
+  device.paths,
 );
-const [{ tally }] = await countRanges(engine, [{ start: BigInt(start), count: BigInt(count) }], { path });
+const [{ tally }] = await countRanges(engine, [{ start: BigInt(start), count: BigInt(count) }], { kind, path });
 const { profile, redone } = await engine.usage();
 console.log(
   JSON.stringify({ totalSteps: String(tally.totalSteps), redone, kernels: Object.keys(profile.kernelSeconds).sort() }),

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chooseDevices, listDevices } from '../../dist/engine/devices.js';
-import { openEngine } from '../../dist/engine/process/device-process.js';
+import { openEngine } from '../../dist/engine/process/child-engine.js';
 import { scratch } from './cli.js';
 
 const devices = await listDevices();

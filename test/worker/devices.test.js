@@ -4,7 +4,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
-import { openEngine } from '../../dist/engine/process/device-process.js';
+import { openEngine } from '../../dist/engine/process/child-engine.js';
 import { scratch } from '../support/cli.js';
 import { testServer } from '../support/server.js';
 import { CPU, DEVICES, relay, soloCampaign, storedTasks, tabledTally, until, workerHere } from '../support/worker.js';

@@ -9,7 +9,7 @@ import { sentenceLog } from '../../dist/cli/terminal/logs.js';
 import { planFor } from '../../dist/cli/worker/settings.js';
 import { Client } from '../../dist/client/client.js';
 import { StepLimitError } from '../../dist/core/reference.js';
-import { openEngine } from '../../dist/engine/process/device-process.js';
+import { openEngine } from '../../dist/engine/process/child-engine.js';
 import { RunningDevice } from '../../dist/worker/running-device.js';
 import { collatz, scratch, startCollatz } from '../support/cli.js';
 import { ADMIN, testServer } from '../support/server.js';

@@ -24,7 +24,7 @@ async function openFrozen() {
   async function* scan() {
     yield await closed.then(() => Promise.reject(new Error('Closed.')));
   }
-  return { scan, close };
+  return { paths: CPU.paths, prepare: async () => {}, scan, close };
 }
 
 t.test('a frozen device gets twice the time at each try, more if it is throttled, and three tries', async (t) => {

@@ -2,7 +2,7 @@
 
 import type { HostRequest } from '../../core/protocol/work.js';
 import { measureSpeed } from '../../engine/calibrate/measure-speed.js';
-import type { Device, Engine } from '../../engine/engine.js';
+import type { Engine } from '../../engine/engine.js';
 import { type Assignment, kindIn, TASK_KINDS, type TaskKind } from '../tasks/task.js';
 
 /** Numbers a second, for one kind of task. A check takes the direct path, and any other task the fastest. */
@@ -23,9 +23,9 @@ const MERGED_SECONDS = 2.5;
 const DIRECT_SECONDS = 0.3;
 
 /** Real tasks then revise them. */
-export async function measureSpeeds(engine: Engine, { paths }: Device): Promise<Speeds> {
-  const direct = await measureSpeed(engine, 'direct', DIRECT_SECONDS);
-  const merged = paths.full.includes('merged') ? await measureSpeed(engine, undefined, MERGED_SECONDS) : 0;
+export async function measureSpeeds(engine: Engine): Promise<Speeds> {
+  const direct = await measureSpeed(engine, { path: 'direct' }, DIRECT_SECONDS);
+  const merged = engine.paths.full.includes('merged') ? await measureSpeed(engine, {}, MERGED_SECONDS) : 0;
   return { full: { usual: Math.max(direct, merged), direct } };
 }
 

@@ -4,21 +4,18 @@ import { Failure } from '../../core/failure.js';
 import { selfTest } from '../../engine/calibrate/known-answers.js';
 import { deviceLabel } from '../../engine/devices.js';
 import type { Device, Engine, EngineOptions, Usage } from '../../engine/engine.js';
-import { openEngine } from '../../engine/process/device-process.js';
+import { openEngine } from '../../engine/process/child-engine.js';
 import type { DeviceContext } from '../device-context.js';
 import { backOff } from '../intervals.js';
 import { messageOf } from '../log.js';
 import { type Assignment, kindIn } from '../tasks/task.js';
 import { measureSpeeds, revised, type Speeds } from './speeds.js';
-import { DeviceFault, watched } from './watchdog.js';
+import { buildingSeconds, DeviceFault, watched } from './watchdog.js';
 
 /** A device that has never worked is given up after so many hangs or crashes. */
 const FAULTS_AT_START = 3;
 /** A slow device may only look hung, so each fault doubles the watchdog's patience, up to so many times. */
 const MOST_DOUBLINGS = 3;
-/** Building the programs on a cold cache takes far longer than any batch. */
-const OPENING_PATIENCE = 5;
-const LEAST_OPENING_SECONDS = 120;
 
 export interface SupervisorOptions {
   device: Device;
@@ -130,7 +127,7 @@ export class DeviceSupervisor {
   async idle(engine: Engine): Promise<void> {
     if (!this.speedsInDoubt) return this.context.changes.wait();
     this.speedsInDoubt = false;
-    this.measured = await measureSpeeds(engine, this.device);
+    this.measured = await measureSpeeds(engine);
   }
 
   async close(): Promise<void> {
@@ -164,9 +161,13 @@ export class DeviceSupervisor {
   private async open(opening: AbortController): Promise<Engine> {
     const { device, engine: engineOptions, open = openEngine } = this.options;
     const { clock, log } = this.context;
-    const limit = Math.max(OPENING_PATIENCE * this.patience(), LEAST_OPENING_SECONDS);
+    const limit = buildingSeconds(this.patience());
     const cancel = clock.after(limit, () => opening.abort(new Failure(`It did not start in ${Math.round(limit)} s.`)));
-    const child = await open(device, engineOptions, opening.signal)
+    const child = await open(
+      device,
+      { ...engineOptions, onPathLost: (message) => log.warn({}, message) },
+      opening.signal,
+    )
       .catch((error: unknown) => Promise.reject(new DeviceFault(messageOf(error))))
       .finally(cancel);
     log.debug({ child: child.pid }, `Its child is process ${child.pid}.`);
@@ -174,21 +175,20 @@ export class DeviceSupervisor {
   }
 
   private async prepare(): Promise<void> {
-    const { device } = this;
     const opening = new AbortController();
     this.opening = opening;
     this.interrupted = false;
     this.engine = await this.open(opening);
     opening.signal.throwIfAborted();
-    await selfTest(this.engine, device.paths.full.includes('merged'));
+    await selfTest(this.engine, 'full');
     if (!this.measured) {
       await this.options.measureAfter;
-      this.measured = await measureSpeeds(this.engine, device);
+      this.measured = await measureSpeeds(this.engine);
       this.faults = 0;
     }
     opening.signal.throwIfAborted();
     this.tested = true;
-    this.context.log.info({ driver: device.driver, speeds: this.measured }, 'Passed the self-test.');
+    this.context.log.info({ driver: this.device.driver, speeds: this.measured }, 'Passed the self-test.');
     this.context.changes.notify();
   }
 

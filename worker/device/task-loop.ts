@@ -127,7 +127,7 @@ export class TaskLoop {
       this.supervisor.noteSpeed(task.assignment, Number(countOf(ranges)), clock.now() - began);
       if (clock.now() >= this.nextSample) {
         // Left to itself, the engine would count so small a sample on the direct path.
-        const path = check ? 'direct' : this.supervisor.device.paths[kind][0];
+        const path = check ? 'direct' : engine.paths[kind][0];
         await checkSample(engine, ranges[0], { kind, path, signal });
         this.nextSample = clock.now() + intervals.sample;
       }

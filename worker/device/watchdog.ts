@@ -7,27 +7,43 @@ import { messageOf } from '../log.js';
 /** A device hung or crashed, which a restart may cure. A wrong answer is never one of these. */
 export class DeviceFault extends Failure {}
 
-/** The same engine, but closed when a scan yields nothing for `seconds`. A scan that breaks throws a DeviceFault. */
+/** Building programs on a cold cache takes far longer than any batch. */
+export const buildingSeconds = (patience: number): number => Math.max(5 * patience, 120);
+
+/**
+ * The same engine, but closed when a scan yields nothing for `seconds`, or building takes too long. What breaks throws
+ * a DeviceFault.
+ */
 export function watched(engine: Engine, seconds: () => number, clock: Clock): Engine {
+  let hung: DeviceFault | undefined;
+  const arm = (limit: number): Cancel =>
+    clock.after(limit, () => {
+      hung = new DeviceFault(`It made no progress for ${Math.round(limit)} s.`);
+      void engine.close();
+    });
+  const faultOf = (error: unknown, signal?: AbortSignal): unknown =>
+    hung ?? (error instanceof StepLimitError || signal?.aborted ? error : new DeviceFault(messageOf(error)));
   return {
+    get paths() {
+      return engine.paths;
+    },
+    async prepare(options) {
+      const disarm = arm(buildingSeconds(seconds()));
+      await engine
+        .prepare(options)
+        .catch((error: unknown) => Promise.reject(faultOf(error, options?.signal)))
+        .finally(disarm);
+    },
     async *scan(ranges, options) {
-      let hung: DeviceFault | undefined;
-      const arm = (limit = seconds()): Cancel =>
-        clock.after(limit, () => {
-          hung = new DeviceFault(`It made no progress for ${Math.round(limit)} s.`);
-          void engine.close();
-        });
-      let disarm = arm();
+      let disarm = arm(seconds());
       try {
         for await (const pieces of engine.scan(ranges, options)) {
           disarm();
-          disarm = arm();
+          disarm = arm(seconds());
           yield pieces;
         }
       } catch (error) {
-        if (hung) throw hung;
-        if (error instanceof StepLimitError || options?.signal?.aborted) throw error;
-        throw new DeviceFault(messageOf(error));
+        throw faultOf(error, options?.signal);
       } finally {
         disarm();
       }

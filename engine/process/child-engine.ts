@@ -1,0 +1,123 @@
+// An engine in a child process. A path whose kernels the driver refuses, or crashes on, is given up for the next.
+import { Failure } from '../../core/failure.js';
+import type { Range } from '../../core/range.js';
+import type { Kind, Tallies } from '../../core/tally/kinds.js';
+import type { Piece } from '../../core/tally/pieces.js';
+import type { Device, Engine, EngineOptions, Path, Paths, ScanOptions, Usage } from '../engine.js';
+import { DeviceProcess } from './device-process.js';
+
+export interface ChildOptions extends EngineOptions {
+  /** Gets a sentence for the user when a fast path is given up. */
+  onPathLost?: (message: string) => void;
+}
+
+export class ChildEngine implements Engine {
+  readonly #options: EngineOptions;
+  readonly #onPathLost: ChildOptions['onPathLost'];
+  readonly #prepared = new Set<`${Kind} ${Path}`>();
+  #device: Device;
+  #closed = false;
+
+  constructor(
+    device: Device,
+    { onPathLost, ...options }: ChildOptions,
+    private child = new DeviceProcess(device.name),
+  ) {
+    this.#device = device;
+    this.#options = options;
+    this.#onPathLost = onPathLost;
+  }
+
+  get pid(): number {
+    return this.child.pid;
+  }
+
+  get paths(): Paths {
+    return this.#device.paths;
+  }
+
+  async open(signal?: AbortSignal): Promise<void> {
+    await this.child.ask({ type: 'open', device: this.#device, options: this.#options }, signal);
+  }
+
+  /** After a failure the driver's state is unknown, so the other paths get a new process. */
+  async #goOnWith(kind: Kind, left: readonly Path[], signal?: AbortSignal): Promise<void> {
+    this.#device = { ...this.#device, paths: { ...this.paths, [kind]: left } };
+    this.#prepared.clear();
+    const failed = this.child;
+    this.child = new DeviceProcess(this.#device.name);
+    await failed.close();
+    await this.open(signal);
+  }
+
+  async #build(kind: Kind, path: Path, signal?: AbortSignal): Promise<void> {
+    if (this.#prepared.has(`${kind} ${path}`)) return;
+    try {
+      await this.child.ask({ type: 'prepare', kind, path }, signal);
+      this.#prepared.add(`${kind} ${path}`);
+    } catch (error) {
+      // No kind can do without its direct path.
+      if (!this.#closed && !signal?.aborted) await this.#goOnWith(kind, path === 'direct' ? [] : ['direct'], signal);
+      throw error;
+    }
+  }
+
+  async prepare({ kind = 'full', path, signal }: ScanOptions = {}): Promise<void> {
+    const { name } = this.#device;
+    const wanted = path ?? this.paths[kind][0] ?? 'direct';
+    if (!this.paths[kind].includes(wanted)) throw new Failure(`${name} has no ${wanted} path for the ${kind} count.`);
+    await this.#build(kind, 'direct', signal);
+    try {
+      await this.#build(kind, wanted, signal);
+    } catch (error) {
+      if (path || this.#closed || !(error instanceof Failure)) throw error;
+      this.#onPathLost?.(`The ${wanted} path fails on ${name}, so the slower direct path is used. ${error.message}`);
+      await this.#build(kind, 'direct', signal);
+    }
+  }
+
+  async *scan<K extends Kind>(ranges: readonly Range[], options?: ScanOptions<K>): AsyncGenerator<Piece<Tallies[K]>[]> {
+    await this.prepare(options);
+    yield* this.child.scan(ranges, options);
+  }
+
+  async usage(): Promise<Usage> {
+    return (await this.child.ask({ type: 'usage' })) as Usage;
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.child.close();
+  }
+}
+
+/** Opens a device in a process of its own. */
+export async function openEngine(
+  device: Device,
+  options: ChildOptions = {},
+  signal?: AbortSignal,
+): Promise<Engine & { pid: number }> {
+  const engine = new ChildEngine(device, options);
+  try {
+    await engine.open(signal);
+    return engine;
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+}
+
+/** Opens a device for the length of one piece of work. */
+export async function withOpenEngine<T>(
+  device: Device,
+  options: ChildOptions,
+  work: (engine: Engine) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const engine = await openEngine(device, options, signal);
+  try {
+    return await work(engine);
+  } finally {
+    await engine.close();
+  }
+}

@@ -1,0 +1,74 @@
+// Follows a climber to 1. Its jumps keep no score, and so are longer than those of jumps.h. An entry is
+// carry << 24 | 3^c, and takes x to (3^c x + (entry >> (24 - FOLLOW_BITS))) >> FOLLOW_BITS.
+#include "../group.h"
+#include "../wide.h"
+
+#define FOLLOW_SIZE (1u << FOLLOW_BITS)
+#define MOST_LIMBS 6
+// No value within a jump, a 3n+1 included, has this many bits more than the one that it began with, or more.
+#define HIDDEN_BITS 10
+// The peak of a start below 2^TAIL_BITS has at most this many bits.
+#define TAIL_PEAK_BITS 40
+#define NO_STEPS 0u
+
+#define EACH_LIMB(i, limbs) _Pragma("unroll") for (int i = 0; i < MOST_LIMBS; i++) if (i < (limbs))
+
+// Takes n to (n * factor + addend) >> shift, and returns the limb of the sum that lies above n's.
+static inline uint multiply_and_shift(uint *n, const int limbs, uint factor, uint addend, uint shift) {
+  uint sum[MOST_LIMBS + 1];
+  EACH_LIMB(i, limbs) {
+    uint2 product = mad_wide(n[i], factor, addend, 0);
+    sum[i] = product.x;
+    sum[i + 1] = addend = product.y;
+  }
+  EACH_LIMB(i, limbs) n[i] = (uint)(upsample(sum[i + 1], sum[i]) >> shift);
+  return addend;
+}
+
+static inline uint follow_entry(uint x, local const uint *jumps) { return at_byte(jumps, x * 4 % (4 * FOLLOW_SIZE)); }
+
+// log2 of x, less between 0 and 0.09: a float's exponent, and a straight line from each power of two to the next.
+static inline float rough_log2(float x) { return (float)as_int(x) * 0x1p-23f - 127; }
+
+// Nearly every climber ends here. It makes three jumps between looks, counts only the halvings, and finds out at the
+// end whether it went wrong. Then it gives NO_STEPS: the value outgrew its limbs, may have had `high_bits` bits, passed
+// through 1 or reached the limit.
+static inline uint follow_quickly(uint4 start, float log_start, int high_bits, const int limbs, local const uint *jumps,
+                                  global const ushort *restrict tail) {
+  uint n[MOST_LIMBS] = {start.x, start.y, limbs > 2 ? start.z : 0, limbs > 3 ? start.w : 0, 0, 0};
+  uint halvings = 0, top = 0, spilled = 0;
+  do {
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+      uint entry = follow_entry(n[0], jumps);
+      top |= n[limbs - 1];
+      spilled |= multiply_and_shift(n, limbs, entry & 0xFFFFFF, entry >> (24 - FOLLOW_BITS), FOLLOW_BITS);
+    }
+    halvings += 3 * FOLLOW_BITS;
+  } while ((n[0] >> TAIL_BITS | n[1] | n[2] | n[3] | n[4]) && halvings <= DEVICE_STEP_LIMIT);
+  bool may_be_high = 32 * limbs - (int)clz(top) + HIDDEN_BITS > high_bits;
+  if (spilled >> FOLLOW_BITS || may_be_high || n[0] <= 2 || halvings > DEVICE_STEP_LIMIT) return NO_STEPS;
+  // The value is start * 3^odd / 2^halvings, times a factor from 1 to 1.26 that the added ones make (docs/sieve.md).
+  // So this quotient lies between odd - 0.06 and odd + 0.27.
+  uint odd = (uint)((rough_log2((float)n[0]) + (float)halvings - log_start) * 0.63092975f + 0.4f);
+  return halvings + odd + tail[n[0]];
+}
+
+// The steps; or NO_STEPS if some value has `high_bits` bits, which must be at most 190, or the limit is passed.
+// Near that height it makes single steps, so that no jump hides a peak.
+static inline uint follow_carefully(uint4 start, int high_bits, local const uint *jumps,
+                                    global const ushort *restrict tail) {
+  uint n[MOST_LIMBS] = {start.x, start.y, start.z, start.w, 0, 0};
+  for (uint steps = 0; steps <= DEVICE_STEP_LIMIT;) {
+    int bits = 0;
+    EACH_LIMB(i, MOST_LIMBS) bits = n[i] ? 32 * i + 32 - clz(n[i]) : bits;
+    if (max(bits, TAIL_PEAK_BITS) >= high_bits) break;
+    if (bits <= TAIL_BITS) return steps + tail[n[0]];
+    uint entry = follow_entry(n[0], jumps), is_odd = n[0] % 2;
+    bool jump = bits + HIDDEN_BITS <= high_bits;
+    uint factor = jump ? entry & 0xFFFFFF : 1 + 2 * is_odd, addend = jump ? entry >> (24 - FOLLOW_BITS) : is_odd;
+    multiply_and_shift(n, MOST_LIMBS, factor, addend, jump ? FOLLOW_BITS : 1 - is_odd);
+    steps += jump ? FOLLOW_BITS + odd_steps(factor) : 1;
+  }
+  return NO_STEPS;
+}

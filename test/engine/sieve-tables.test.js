@@ -1,0 +1,46 @@
+import fc from 'fast-check';
+import t from 'tap';
+import { joinPieces } from '../../dist/core/tally/pieces.js';
+import { rangesOf } from '../../dist/engine/schedule/strips.js';
+import { greatestExcess } from '../../dist/engine/sieve/cells.js';
+import { placeOf, planSweeps } from '../../dist/engine/sieve/sweeps.js';
+
+t.test('no undecided start has an excess above the bound, and some come close to it', async (t) => {
+  // Every pattern of odd and even values whose score stays from 1 to 41.
+  const worst = (left, score, excess) => {
+    if (score <= 0 || score >= 42) return 0;
+    if (left === 0) return excess;
+    return Math.max(excess, worst(left - 1, score + 2, (3 * excess + 1) / 2), worst(left - 1, score - 3, excess / 2));
+  };
+  t.equal(greatestExcess(26), worst(25, 2, 1 / 2));
+  t.ok(greatestExcess(800) < 2 ** 15);
+});
+
+t.test('a plan covers its ranges exactly, in sweeps of at most 64 adjacent strips', async (t) => {
+  const lengths = fc.integer({ min: 0, max: 50 }).chain((bits) => fc.bigInt(1n, 1n << BigInt(bits)));
+  const covers = fc.property(
+    fc.bigInt(1n, 2n ** 100n),
+    fc.array(fc.tuple(lengths, lengths), { minLength: 1, maxLength: 4 }),
+    (first, parts) => {
+      let end = first;
+      const ranges = parts.map(([gap, count]) => {
+        end += gap + count;
+        return { start: end - count, count };
+      });
+      const sweeps = planSweeps(ranges);
+      const pieces = joinPieces({ add: () => 0 }, sweeps.flatMap(rangesOf));
+      const isNear = (sweep) => placeOf(sweep, sweep.strips.at(-1)) < 64;
+      const same = ({ start, count }, index) => start === ranges[index].start && count === ranges[index].count;
+      return sweeps.every(isNear) && pieces.length === ranges.length && pieces.every(same);
+    },
+  );
+  t.doesNotThrow(() => fc.assert(covers, { seed: 20261227, numRuns: 40 }));
+});
+
+t.test('a default mini unit is one sweep of 64 strips', async (t) => {
+  const segments = Array.from({ length: 64 }, (_, i) => ({
+    start: 2n ** 71n + BigInt(i) * 2n ** 40n,
+    count: 2n ** 40n,
+  }));
+  t.match(planSweeps(segments), { length: 1, 0: { stripBits: 40, from: 0, to: 2 ** 40, strips: { length: 64 } } });
+});
