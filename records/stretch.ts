@@ -1,7 +1,7 @@
 // How far a table can be proved in one go, and what that takes. docs/sieve.md has the proofs. All of it is exact.
 import { bitLength, greater, lesser } from '../core/numbers.js';
 import type { RecordTable } from '../core/records/table.js';
-import { PEAK_FACTOR, scoreOf } from '../core/sieve.js';
+import { PEAK_SHIFT, scoreOf } from '../core/sieve.js';
 import { reachBelow } from './complete.js';
 
 /** With up to this many odd steps, a start n has n * 3^odd <= 2^halvings < 1.26 * n * 3^odd. */
@@ -60,5 +60,5 @@ function squareRoot(n: bigint): bigint {
 /** Where a path table's next stretch ends: before the first start that could beat its peak and yet be no find. */
 export function pathStretchEnd({ provedBelow, rows }: RecordTable, bound: bigint): bigint {
   const peak = rows.at(-1)?.peak ?? 0n;
-  return greater(provedBelow, lesser(bound, squareRoot(PEAK_FACTOR * peak) + 1n));
+  return greater(provedBelow, lesser(bound, squareRoot(peak << BigInt(PEAK_SHIFT)) + 1n));
 }

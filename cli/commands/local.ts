@@ -68,7 +68,15 @@ async function local(flags: Flags): Promise<void> {
   const { engine, watchdogSeconds } = planFor(device, {}, flags.data);
   const log = sentenceLog('warn', console.error);
   const measureAfter = Promise.allSettled([starting]);
-  const running = new RunningDevice({ device, engine, watchdogSeconds, intervals: INTERVALS_HERE, log, measureAfter });
+  const running = new RunningDevice({
+    device,
+    engine,
+    watchdogSeconds,
+    intervals: INTERVALS_HERE,
+    log,
+    measureAfter,
+    fullOnly: true,
+  });
   // It is tested while the server starts. `validateRange` reports a failure.
   running.measure().catch(() => {});
   const stopping = new AbortController();

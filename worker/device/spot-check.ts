@@ -4,11 +4,10 @@ import { Failure } from '../../core/failure.js';
 import { lesser } from '../../core/numbers.js';
 import { contains, type Range } from '../../core/range.js';
 import { stepsOf } from '../../core/reference.js';
-import { kindOf, type Tallies } from '../../core/tally/kinds.js';
+import { type Kind, kindOf, type Tallies } from '../../core/tally/kinds.js';
 import type { Piece } from '../../core/tally/pieces.js';
 import { countRange } from '../../engine/count.js';
 import type { Engine, ScanOptions } from '../../engine/engine.js';
-import type { TaskKind } from '../tasks/task.js';
 
 interface SpotCheck<Tally> {
   /** How many numbers the reference can count in a moment. */
@@ -19,7 +18,7 @@ interface SpotCheck<Tally> {
 
 const randomBelow = (limit: bigint): bigint => (limit * BigInt(randomInt(2 ** 47))) >> 47n;
 
-const SPOT_CHECKS: { [K in TaskKind]: SpotCheck<Tallies[K]> } = {
+const SPOT_CHECKS: { [K in Kind]: SpotCheck<Tallies[K]> } = {
   full: {
     sampleSize: 1024n,
     // The longest start must have the steps claimed, and a random start no more.
@@ -32,15 +31,24 @@ const SPOT_CHECKS: { [K in TaskKind]: SpotCheck<Tallies[K]> } = {
       );
     },
   },
+  sieved: {
+    // About 14 climbers.
+    sampleSize: 1n << 17n,
+    // As the server will: the longest climber and each find are followed.
+    checkPiece({ tally, ...range }) {
+      const fault = kindOf('sieved').screen([{ segment: 0, range, tally }]);
+      if (fault) throw new Failure(`Its ${fault.field} for ${range.count} numbers from ${range.start} is wrong.`);
+    },
+  },
 };
 
-export function checkOnePiece<K extends TaskKind>(kind: K, pieces: readonly Piece<Tallies[K]>[]): void {
+export function checkOnePiece<K extends Kind>(kind: K, pieces: readonly Piece<Tallies[K]>[]): void {
   const piece = pieces[Math.floor(Math.random() * pieces.length)];
   if (piece) SPOT_CHECKS[kind].checkPiece(piece);
 }
 
 /** Counts a small random part of `range` on the device and with the reference. Every field must agree. */
-export async function checkSample<K extends TaskKind>(
+export async function checkSample<K extends Kind>(
   engine: Engine,
   range: Range,
   options: ScanOptions<K> & { kind: K },

@@ -23,6 +23,8 @@ export interface SupervisorOptions {
   watchdogSeconds: number;
   /** The speeds are measured only after this, for a caller that keeps the thread busy at first. */
   measureAfter?: Promise<unknown>;
+  /** Spares a device that will only get full tasks the building and testing of the sieve. */
+  fullOnly?: boolean;
   open?: typeof openEngine;
 }
 
@@ -40,6 +42,7 @@ export class DeviceSupervisor {
   private measured: Speeds | undefined;
   private speedsInDoubt = false;
   private tested = false;
+  private takesSieved = false;
   private answeredWrongly = false;
   /** Whether a pause or a stop has closed the engine, so that what then breaks is no fault. */
   private interrupted = false;
@@ -98,7 +101,8 @@ export class DeviceSupervisor {
   /** Revises the speeds by how long `numbers` of a task took. */
   noteSpeed(assignment: Assignment, numbers: number, seconds: number): void {
     const kind = kindIn(assignment);
-    this.measured &&= { ...this.measured, [kind]: revised(this.measured[kind], assignment.check, numbers, seconds) };
+    const known = this.measured?.[kind];
+    if (known) this.measured &&= { ...this.measured, [kind]: revised(known, assignment.check, numbers, seconds) };
   }
 
   /** Ask only between scans: an engine takes one request at a time. */
@@ -127,7 +131,7 @@ export class DeviceSupervisor {
   async idle(engine: Engine): Promise<void> {
     if (!this.speedsInDoubt) return this.context.changes.wait();
     this.speedsInDoubt = false;
-    this.measured = await measureSpeeds(engine);
+    this.measured = await measureSpeeds(engine, this.takesSieved);
   }
 
   async close(): Promise<void> {
@@ -174,6 +178,18 @@ export class DeviceSupervisor {
     return watched(child, () => this.patience(), clock);
   }
 
+  /** A driver that cannot build the sieved count still does the full one. */
+  private async testSieved(engine: Engine): Promise<boolean> {
+    try {
+      await selfTest(engine, 'sieved');
+      return true;
+    } catch (error) {
+      if (engine.paths.sieved.length > 0) throw error;
+      this.context.log.warn({}, `It takes no sieved task. ${messageOf(error)}`);
+      return false;
+    }
+  }
+
   private async prepare(): Promise<void> {
     const opening = new AbortController();
     this.opening = opening;
@@ -181,9 +197,10 @@ export class DeviceSupervisor {
     this.engine = await this.open(opening);
     opening.signal.throwIfAborted();
     await selfTest(this.engine, 'full');
-    if (!this.measured) {
+    this.takesSieved = !this.options.fullOnly && (await this.testSieved(this.engine));
+    if (!this.measured || this.takesSieved !== Boolean(this.measured.sieved)) {
       await this.options.measureAfter;
-      this.measured = await measureSpeeds(this.engine);
+      this.measured = await measureSpeeds(this.engine, this.takesSieved);
       this.faults = 0;
     }
     opening.signal.throwIfAborted();

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { bigInput } from '../../core/number-schemas.js';
 import { type HostRequest, hostRequest, resultRequest } from '../../core/protocol/work.js';
-import { kindOf } from '../../core/tally/kinds.js';
+import { KINDS, kindOf } from '../../core/tally/kinds.js';
 import type { Log } from '../log.js';
-import { assignment, kindIn, TASK_KINDS, type Task } from '../tasks/task.js';
+import { assignment, kindIn, type Task } from '../tasks/task.js';
 import { DRAFT_SUFFIX, fileNameFor, readRecord, writeRecord } from './stored-json.js';
 
 /** Its pieces must have tallies of its own kind. */
 const storedTask = z.union(
-  TASK_KINDS.map((kind) =>
+  KINDS.map((kind) =>
     z.object({
       assignment: assignment.refine((assigned) => kindIn(assigned) === kind),
       pieces: z.array(z.object({ start: bigInput, count: bigInput, tally: kindOf(kind).input })),

@@ -3,20 +3,17 @@
 import { z } from 'zod';
 import { leasedTask, type Result } from '../../core/protocol/work.js';
 import { contains, countOf, endOf, gapsIn, type Range, segmentOf } from '../../core/range.js';
-import { type Kind, kindOf, type Tallies } from '../../core/tally/kinds.js';
+import { type AnyTally, KINDS, type Kind, kindOf } from '../../core/tally/kinds.js';
 import { joinPieces, type Piece } from '../../core/tally/pieces.js';
 
-/** The kinds of task that a worker takes. Add one here, and the compiler names the tables that lack it. */
-export const TASK_KINDS = ['full'] as const satisfies readonly Kind[];
-export type TaskKind = (typeof TASK_KINDS)[number];
-export type TaskPiece = Piece<Tallies[TaskKind]>;
+export type TaskPiece = Piece<AnyTally>;
 
 /** A leased task, less what a worker has no use for and a later server may extend. */
-export const assignment = leasedTask.omit({ size: true }).extend({ kind: z.enum(TASK_KINDS).optional() });
+export const assignment = leasedTask.omit({ size: true }).extend({ kind: z.enum(KINDS).optional() });
 export type Assignment = z.infer<typeof assignment>;
 
 /** A task that names no kind is a full count. */
-export const kindIn = ({ kind = 'full' }: Pick<Assignment, 'kind'>): TaskKind => kind;
+export const kindIn = ({ kind = 'full' }: Pick<Assignment, 'kind'>): Kind => kind;
 
 export interface Task {
   assignment: Assignment;
