@@ -1,11 +1,22 @@
 // What must hold of a run. The expected values come from the world's record and from the definition of steps.
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
-import { numbersOf, trueTally } from '../support/grid.js';
+import { numbersOf, TRUE_TALLY } from '../support/grid.js';
 
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const add = (sums, key, numbers) => numbers > 0 && sums.set(key, (sums.get(key) ?? 0) + numbers);
 const endOf = (unit) => BigInt(unit.start) + BigInt(unit.count);
+
+const weightOf = (task, segments = task.segments) =>
+  segments.reduce((sum, index) => sum + Math.ceil(numbersOf(task, [index]) / (task.kind === 'sieved' ? 16 : 1)), 0);
+
+/** Each unit's `tally` is that of its kind, with the finds that the server lists for it. */
+async function unitsOf(world, { name }) {
+  const rowsOf = async (list) => (await world.admin('GET', `/v1/campaigns/${name}/${list}?limit=1000`)).rows;
+  const [units, finds] = [await rowsOf('units'), await rowsOf('finds')];
+  const findsOf = (unit) => finds.filter(({ unitId }) => unitId === unit.id).map(({ start }) => start);
+  return units.map((unit) => ({ ...unit, tally: unit.tally ?? { ...unit.sievedTally, finds: findsOf(unit) } }));
+}
 
 /** After each lease, since a refund later in the day would hide an excess. */
 export async function checkQuotas({ sql, time }, host) {
@@ -18,7 +29,7 @@ export async function checkQuotas({ sql, time }, host) {
   assert.ok(used.byHost <= (host.quota ?? Infinity), "a host's quota was passed");
 }
 
-function checkCover({ campaign }, units) {
+function checkCover(campaign, units) {
   let next = BigInt(campaign.start);
   for (const unit of units) {
     assert.equal(unit.start, String(next), 'a gap or an overlap');
@@ -30,15 +41,15 @@ function checkCover({ campaign }, units) {
 
 /**
  * Fewer liars than a quorum never get a tally through. Nor does a quorum that lies from its first unit on, unless a
- * redo broke into its audit. Other conspirators can, as the docs say, but only on a segment that no check repeated.
+ * redo broke into its audit, or the audit could fall on a sieved segment with no climber to lie about. Other conspirators can, as the docs say, but only on a segment that no check repeated.
  */
 function checkTallies(world, units, entries) {
-  const wrong = units.filter((unit) => !isDeepStrictEqual(unit.tally, trueTally(unit.start, endOf(unit))));
+  const wrong = units.filter((unit) => !isDeepStrictEqual(unit.tally, TRUE_TALLY[unit.kind](unit.start, endOf(unit))));
   for (const unit of wrong) {
     const own = entries.filter(({ task, voided }) => task.unitId === unit.id && !voided);
     const checked = own.filter(({ task }) => task.check).flatMap(({ counted = [] }) => counted);
-    const excused = ({ host }) =>
-      world.campaign.quorum === 1 || (host.conspires && (host.honestTasks > 0 || world.redone.size > 0));
+    const canPassAudit = (host) => host.honestTasks > 0 || world.redone.size > 0 || world.campaigns.length > 1;
+    const excused = ({ host }) => world.campaign.quorum === 1 || (host.conspires && canPassAudit(host));
     const stood = (entry) => (entry.lies ?? []).some((segment) => !checked.includes(segment));
     const message = `unit ${unit.id} has a false tally`;
     assert.ok(
@@ -56,11 +67,15 @@ function checkTallies(world, units, entries) {
   return new Set(wrong.map((unit) => unit.id));
 }
 
-async function checkTotals(world, units) {
-  const campaign = await world.admin('GET', '/v1/campaigns/main');
-  const total = units.reduce((sum, unit) => sum + BigInt(unit.tally.totalSteps), 0n);
-  const best = units.map((unit) => unit.tally).reduce((a, b) => (b.maxSteps > a.maxSteps ? b : a));
-  assert.deepEqual(campaign.tally, { ...best, totalSteps: String(total) });
+async function checkTotals(world, { name, kind }, units) {
+  const campaign = await world.admin('GET', `/v1/campaigns/${name}`);
+  const total = (field) => String(units.reduce((sum, unit) => sum + BigInt(unit.tally[field]), 0n));
+  const { maxSteps, maxStart } = units.map((unit) => unit.tally).reduce((a, b) => (b.maxSteps > a.maxSteps ? b : a));
+  const tally = { maxSteps, maxStart, totalSteps: total('totalSteps') };
+  assert.deepEqual(
+    [campaign.tally, campaign.sievedTally],
+    kind === 'full' ? [tally, null] : [null, { ...tally, climbers: total('climbers') }],
+  );
   assert.equal(campaign.frontier, campaign.end);
   assert.equal(BigInt(campaign.validatedNumbers), BigInt(campaign.end) - BigInt(campaign.start));
   assert.deepEqual([campaign.units, campaign.validatedUnits], [units.length, units.length]);
@@ -70,14 +85,14 @@ async function checkTotals(world, units) {
   );
 }
 
-/** Only a redo or a suspension may void or cancel a task, and no honest voter is ever suspended. */
+/** Only a redo, a suspension or a downgrade may void or cancel a task, and no honest voter is ever suspended. */
 function checkFairness({ redone }, entries) {
   for (const { task, host, result, state, voided, suspended } of entries) {
-    assert.ok(!suspended || host.lie, 'an honest host was suspended');
+    assert.ok(!suspended || host.lie || host.liesOfFinds, 'an honest host was suspended');
     const ordered = [`hostId ${host.id}`, `userId ${host.user.id}`, `unitId ${task.unitId}`].some((id) =>
       redone.has(id),
     );
-    const handedBack = result?.segments.length === 0;
+    const handedBack = result?.segments.length === 0 || (task.kind === 'sieved' && !host.sieves);
     if (voided || (state === 'cancelled' && !handedBack))
       assert.ok(ordered || suspended, `task ${task.id} was taken away`);
   }
@@ -85,8 +100,8 @@ function checkFairness({ redone }, entries) {
 
 function chargeOf({ task, result, late, firstState, state }) {
   if ((firstState ?? state) === 'cancelled') return 0;
-  if (!result || late || result.error) return numbersOf(task);
-  return numbersOf(
+  if (!result || late || result.error) return weightOf(task);
+  return weightOf(
     task,
     result.segments.map(({ index }) => index),
   );
@@ -111,7 +126,7 @@ async function checkEarnings({ sql }, entries, falseUnits) {
       const voter = user.trusted ? `host ${host.id} ${task.check}` : `user ${user.id}`;
       const fresh = counted.filter((segment) => !paid.has(`${voter} ${task.unitId} ${segment}`));
       for (const segment of fresh) paid.add(`${voter} ${task.unitId} ${segment}`);
-      add(expected, user.id, numbersOf(task, fresh));
+      add(expected, user.id, weightOf(task, fresh));
     }
   }
   const ledgers = await sql`
@@ -130,7 +145,13 @@ async function checkEarnings({ sql }, entries, falseUnits) {
 
 /** Returns counts of what the run met, so that a caller can see that it met anything. */
 export async function checkOutcome(world) {
-  const { rows: units } = await world.admin('GET', '/v1/campaigns/main/units?limit=1000');
+  const units = [];
+  for (const campaign of world.campaigns) {
+    const own = await unitsOf(world, campaign);
+    checkCover(campaign, own);
+    await checkTotals(world, campaign, own);
+    units.push(...own);
+  }
   const rows = await world.sql`
     select t.id, t.state, t.voided, t.earned::int, t.turn is not null and t.votes is null and not t.voided as pruned,
       h.suspended or u.suspended as suspended
@@ -145,9 +166,7 @@ export async function checkOutcome(world) {
   const canWin = world.conspiracy || world.campaign.quorum === 1;
   for (const entry of entries) entry.unjudged = canWin && lied.has(entry.task.unitId) && dropped.has(entry.task.unitId);
 
-  checkCover(world, units);
   const falseUnits = checkTallies(world, units, entries);
-  await checkTotals(world, units);
   checkFairness(world, entries);
   await checkCharges(world, entries);
   await checkEarnings(world, entries, falseUnits);
@@ -156,6 +175,10 @@ export async function checkOutcome(world) {
   return {
     units: units.length,
     tasks: entries.length,
+    sieved: count(({ task }) => task.kind === 'sieved'),
+    hiddenFinds: count(({ host, lies }) => host.kind === 'hiding' && lies?.length),
+    inventedFinds: count(({ host, lies }) => host.kind === 'inventing' && lies?.length),
+    downgrades: world.hosts.filter((host) => host.kind === 'downgrading' && !host.sieves).length,
     checks: count(({ task }) => task.check),
     invalid: count(({ state }) => state === 'invalid'),
     failed: count(({ state }) => state === 'error'),

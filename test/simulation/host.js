@@ -3,17 +3,33 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import { numbersOf, trueSegments } from '../support/grid.js';
+import { hostBody } from '../support/server.js';
 import { checkQuotas } from './checks.js';
 
 const LOSS_ODDS = 0.08;
 const DOUBLE_ODDS = 0.08;
+/** By kind: how many times its usual speed a host counts. */
+const PACE = { full: 1, sieved: 16 };
 
 export class Host {
   held = new Map();
   reported = 0;
+  body = hostBody();
 
   constructor(world, user, plan) {
     Object.assign(this, plan, { world, user });
+  }
+
+  async register() {
+    const { speed, sieves } = this;
+    const sieved = PACE.sieved * speed;
+    const body = {
+      ...this.body,
+      numbersPerSecond: speed,
+      directNumbersPerSecond: speed / 10,
+      ...(sieves && { sievedNumbersPerSecond: sieved, sievedDirectNumbersPerSecond: sieved / 10 }),
+    };
+    Object.assign(this, await this.world.call('POST', '/v1/hosts', this.user.key, body));
   }
 
   /** As the network has it: a request may arrive twice, and its reply may be lost. */
@@ -32,9 +48,11 @@ export class Host {
     assert.ok(tasks.length > 0 || (reason && message && retryAfterSeconds > 0), 'an empty lease gave no reason');
     for (const task of tasks.filter(({ id }) => !world.record.has(id))) {
       world.record.set(task.id, { task, host: this, leasedAt: world.time });
-      const seconds = numbersOf(task) / (task.check ? this.speed / 10 : this.speed);
+      assert.ok(this.sieves || task.kind === 'full', 'a 1.0.0 host got a sieved task');
+      const { miniSize } = world.campaigns.find(({ kind }) => kind === task.kind);
+      const seconds = numbersOf(task) / PACE[task.kind] / (task.check ? this.speed / 10 : this.speed);
       assert.ok(world.time + seconds * 1000 <= Date.parse(task.deadline), 'a task cannot be done by its deadline');
-      assert.ok(this.size !== 'mini' || numbersOf(task) <= world.campaign.miniSize, 'a mini host got more');
+      assert.ok(this.size !== 'mini' || numbersOf(task) <= miniSize, 'a mini host got more');
       assert.ok(!task.check || this.user.trusted, 'an untrusted host got a check');
     }
     if (tasks.length > 0) await checkQuotas(world, this);
@@ -53,12 +71,20 @@ export class Host {
     const some = segments.slice(0, dice.below(segments.length));
     if (this.kind === 'restless') return { segments: some };
     if (this.kind === 'failing') return { segments: dice.pick([some, []]), error: { message: 'The device was lost.' } };
+    if (this.liesOfFinds && task.kind === 'sieved') return { segments: segments.map((s) => this.withFalseFinds(s)) };
     if (!this.lie || task.check || this.reported < (this.honestTasks ?? 0)) return { segments };
     const falsify = (segment) => {
       const lie = this.lie + (this.randomLie ? 8 * dice.below(3) : 0);
-      return { ...segment, totalSteps: String(Number(segment.totalSteps) - lie) };
+      if (task.kind === 'full') return { ...segment, totalSteps: String(Number(segment.totalSteps) - lie) };
+      return segment.maxStart ? { ...segment, climbers: String(Number(segment.climbers) + lie) } : segment;
     };
     return { segments: segments.map((segment) => (dice.chance(this.lieOdds ?? 1) ? falsify(segment) : segment)) };
+  }
+
+  withFalseFinds(segment) {
+    if (this.kind === 'hiding') return { ...segment, finds: segment.finds.slice(1) };
+    // No even start is a climber.
+    return { ...segment, finds: segment.finds.map((find) => String(Number(find) + 1)) };
   }
 
   async noteResult(task, result, { state }) {
@@ -70,13 +96,16 @@ export class Host {
     if (late) {
       // Which segments were still open is the server's to say, within what the record shows.
       const unit = await world.admin('GET', `/v1/admin/units/${task.unitId}`);
-      const { votes, voided } = unit.tasks.find(({ id }) => id === task.id);
-      counted = counted.filter(({ index }) => votes.some((vote) => vote.index === index));
+      const { votes, sievedVotes, voided } = unit.tasks.find(({ id }) => id === task.id);
+      counted = counted.filter(({ index }) => [...votes, ...sievedVotes].some((vote) => vote.index === index));
       const alone = ![...world.record.values()].some((other) => other.result && other.task.unitId === task.unitId);
-      if (alone && !this.lie && !voided) assert.equal(counted.length, result.segments.length, 'late votes were lost');
+      if (alone && !this.lie && !this.liesOfFinds && !voided)
+        assert.equal(counted.length, result.segments.length, 'late votes were lost');
     }
     const truth = trueSegments(task);
     const untrue = counted.filter((segment) => !truth.some((other) => isDeepStrictEqual(other, segment)));
+    if (this.kind === 'inventing' && untrue.length > 0)
+      assert.match(state, /invalid|cancelled/, 'an invented find got in');
     const indexes = (segments) => segments.map(({ index }) => index);
     Object.assign(entry, { result, late, firstState: state, counted: indexes(counted), lies: indexes(untrue) });
   }
@@ -91,8 +120,16 @@ export class Host {
     this.reported++;
   }
 
+  /** It comes back as 1.0.0, which cannot read its sieved tasks. */
+  async downgrade() {
+    this.sieves = false;
+    await this.register();
+    for (const [id, { task }] of this.held) if (task.kind === 'sieved') this.held.delete(id);
+  }
+
   async step() {
     const [job] = this.held.values();
+    if (this.kind === 'downgrading' && job?.task.kind === 'sieved') return this.downgrade();
     if (!job || (this.held.size < this.max && this.world.dice.chance(0.15))) return this.lease();
     if (this.kind === 'vanishing') return;
     if (this.kind === 'late' && this.world.time <= Date.parse(job.task.deadline)) return;

@@ -3,6 +3,7 @@
 /** By name: the file, and what is replaced in it. */
 export const REMOVALS = {
   totals: [['core/tally/kind.js', '!same(a[field], b[field])', "field !== 'totalSteps' && $&"]],
+  finds: [['core/tally/kind.js', '!same(a[field], b[field])', "field !== 'finds' && $&"]],
   'one-vote': [
     ['server/units/voters.js', 'export function sameVoter(a, b) {', '$& return false;'],
     ['server/units/voters.js', /export function barringMarks\(.*\) \{/, '$& return [];'],

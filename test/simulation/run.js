@@ -1,4 +1,4 @@
-// node test/simulation/run.js [--seeds 1000] [--first 1] [--remove totals|one-vote|audits] [--bail]
+// node test/simulation/run.js [--seeds 1000] [--first 1] [--remove totals|finds|one-vote|audits] [--bail]
 // It runs on the PostgreSQL that TEST_DATABASE_URL names, or else on the embedded database.
 import { register } from 'node:module';
 import { parseArgs } from 'node:util';

@@ -16,7 +16,18 @@ t.test('a few seeds pass, and meet every kind of trouble', async (t) => {
   const { status, stdout } = await simulate('--seeds', '12');
   t.equal(status, 0, stdout);
   const met = JSON.parse(/12 seeds passed, 0 failed\. They met: (.*)/.exec(stdout)[1]);
-  for (const kind of ['checks', 'invalid', 'failed', 'expired', 'late', 'voided', 'suspendedHosts']) {
+  for (const kind of [
+    'checks',
+    'invalid',
+    'failed',
+    'expired',
+    'late',
+    'voided',
+    'suspendedHosts',
+    'hiddenFinds',
+    'inventedFinds',
+    'downgrades',
+  ]) {
     t.ok(met[kind] > 0, kind);
   }
 });

@@ -1,9 +1,9 @@
 // One run: the real routes, jobs and SQL, with a clock and a draw that follow from the seed. First comes a storm, in
-// which every kind of host acts at random. Then the honest hosts that stay must finish the campaign.
+// which every kind of host acts at random. Then the honest hosts that stay must finish the campaigns.
 import assert from 'node:assert/strict';
 import { buildApp } from '../../dist/server/app.js';
 import { BACKGROUND_JOBS } from '../../dist/server/features.js';
-import { ADMIN, hostBody } from '../support/server.js';
+import { ADMIN } from '../support/server.js';
 import { checkOutcome } from './checks.js';
 import { Host } from './host.js';
 import { diceOf, scenarioOf } from './scenario.js';
@@ -37,14 +37,14 @@ class World {
 
   async populate() {
     const limit = (path, quota) => quota && this.admin('PUT', `/v1/admin/quotas/${path}`, { dailyNumbers: quota });
-    await this.admin('POST', '/v1/admin/campaigns', this.campaign);
+    for (const campaign of this.campaigns) await this.admin('POST', '/v1/admin/campaigns', campaign);
     await this.admin('PUT', '/v1/admin/retention', { days: this.retentionDays });
     for (const [i, user] of this.users.entries()) {
       Object.assign(user, await this.admin('POST', '/v1/admin/users', { name: `user ${i}`, trusted: user.trusted }));
       await limit(`users/${user.id}`, user.quota);
       for (const plan of user.hosts) {
-        const body = hostBody({ numbersPerSecond: plan.speed, directNumbersPerSecond: plan.speed / 10 });
-        const host = new Host(this, user, { ...plan, ...(await this.call('POST', '/v1/hosts', user.key, body)) });
+        const host = new Host(this, user, plan);
+        await host.register();
         await limit(`hosts/${host.id}`, host.quota);
         this.hosts.push(host);
       }
@@ -75,19 +75,24 @@ class World {
     this.stormy = false;
   }
 
-  /** The admin does nothing but have stuck units redone. */
+  /** Whether the campaign has ended. The admin does nothing but have its stuck units redone. */
+  async tend({ name }) {
+    const campaign = await this.admin('GET', `/v1/campaigns/${name}`);
+    assert.ok(BigInt(campaign.validatedNumbers) <= BigInt(campaign.end) - BigInt(campaign.start), 'over 100%');
+    if (campaign.stuckUnits > 0) {
+      const { rows } = await this.admin('GET', `/v1/campaigns/${name}/units?state=stuck`);
+      for (const unit of rows) await this.redo('unitId', unit.id);
+    }
+    return campaign.state === 'done' && campaign.outstandingAudits + campaign.pendingRedos === 0;
+  }
+
   async calm() {
     const staying = this.hosts.filter((host) => host.stays);
     for (let round = 0; round < CALM_ROUNDS; round++) {
       await this.runJobs();
-      const campaign = await this.admin('GET', '/v1/campaigns/main');
-      assert.ok(BigInt(campaign.validatedNumbers) <= BigInt(campaign.end) - BigInt(campaign.start), 'over 100%');
-      const holding = staying.some((host) => host.held.size > 0);
-      if (campaign.state === 'done' && campaign.outstandingAudits + campaign.pendingRedos === 0 && !holding) return;
-      if (campaign.stuckUnits > 0) {
-        const { rows } = await this.admin('GET', '/v1/campaigns/main/units?state=stuck');
-        for (const unit of rows) await this.redo('unitId', unit.id);
-      }
+      const ended = [];
+      for (const campaign of this.campaigns) ended.push(await this.tend(campaign));
+      if (ended.every(Boolean) && staying.every((host) => host.held.size === 0)) return;
       const before = this.record.size;
       for (const host of staying) {
         if (host.held.size === 0) await host.lease();
@@ -96,7 +101,8 @@ class World {
       // Only a deadline, a pause or midnight can change anything now.
       this.time += 1000 * (this.record.size === before ? 30_000 : 10);
     }
-    assert.fail(`the campaign did not end: ${(await this.admin('GET', '/v1/admin/campaigns/main')).waiting}`);
+    const { rows } = await this.admin('GET', '/v1/admin/campaigns');
+    assert.fail(`a campaign did not end: ${rows.map((campaign) => campaign.waiting).join(' ')}`);
   }
 }
 
