@@ -11,7 +11,7 @@ const COMMANDS = {
   scan: 'count the steps of every number in a range, with no server',
   records: 'list the delay, class or path records of a range',
   verify: 'recompute the rows of a CSV file of tallies',
-  export: "write a campaign's validated units as CSV",
+  export: "write a campaign's validated units as CSV, JSON or a folder to cite",
   steps: 'count the steps of one number',
   server: 'hand out work and validate results',
   admin: 'manage a server: users, hosts, campaigns, quotas',

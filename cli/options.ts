@@ -25,3 +25,5 @@ export const jsonOption = (): Option => new Option('--json', 'print one JSON doc
 
 export const deviceOption = (): Option =>
   new Option('--device <device>', 'auto, gpu, opencl, cpu, or an index from "collatz devices"').default('auto');
+
+export const serverOption = (): Option => new Option('--server <url>', "the server's address").env('COLLATZ_SERVER');

@@ -3,11 +3,19 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../core/failure.js';
 import { parseNumber, quoted } from '../core/numbers.js';
 import { checkedRange } from '../core/range.js';
+import type { Tally } from '../core/tally/full.js';
+import type { Kind } from '../core/tally/kinds.js';
 import type { Piece } from '../core/tally/pieces.js';
+import type { SievedRow } from '../core/tally/sieved-row.js';
 
 export const TALLY_COLUMNS = ['start', 'count', 'max_steps', 'max_start', 'total_steps'] as const;
+/** The rows under a header with these too are sieved. */
+export const SIEVED_COLUMNS = ['climbers', 'find_count', 'find_offset_sum'] as const;
 
-export interface TallyRow extends Piece {
+type Column = (typeof TALLY_COLUMNS | typeof SIEVED_COLUMNS)[number];
+
+export interface TallyRow extends Piece<Tally | SievedRow> {
+  kind: Kind;
   /** Counted from 1, as a spreadsheet shows it. */
   row: number;
 }
@@ -70,29 +78,55 @@ function naming<T>(place: string, read: () => T): T {
   }
 }
 
-function tallyRow(cells: string[], header: string[], row: number): TallyRow {
+interface Header {
+  kind: Kind;
+  keys: string[];
+}
+
+function headerOf(cells: string[]): Header {
+  const keys = cells.map(columnKey);
+  const timesNamed = (column: Column): number => keys.filter((key) => key === columnKey(column)).length;
+  const twice = [...TALLY_COLUMNS, ...SIEVED_COLUMNS].find((column) => timesNamed(column) > 1);
+  if (twice) throw new InputError(`The header has the column ${twice} twice.`);
+  const lacking = SIEVED_COLUMNS.filter((column) => timesNamed(column) === 0);
+  if (lacking.length === SIEVED_COLUMNS.length) return { kind: 'full', keys };
+  if (lacking.length > 0)
+    throw new InputError(`The header is that of sieved rows, but lacks ${lacking.join(' and ')}.`);
+  return { kind: 'sieved', keys };
+}
+
+function tallyRow(cells: string[], { kind, keys }: Header, row: number): TallyRow {
   // A number with unquoted commas would shift every later cell.
-  if (cells.slice(header.length).some((cell) => cell.trim())) {
-    throw new InputError(`row ${row} has ${cells.length} cells, but the header has ${header.length}.`);
+  if (cells.slice(keys.length).some((cell) => cell.trim())) {
+    throw new InputError(`row ${row} has ${cells.length} cells, but the header has ${keys.length}.`);
   }
-  const [start, count, maxSteps, maxStart, totalSteps] = TALLY_COLUMNS.map((column) =>
-    naming(`row ${row}, ${column}`, () => numberIn(cells[header.indexOf(columnKey(column))] ?? '')),
-  ) as [bigint, bigint, bigint, bigint, bigint];
-  const range = naming(`row ${row}`, () => checkedRange(start, count));
-  return { row, ...range, tally: { maxSteps: Number(maxSteps), maxStart, totalSteps } };
+  const cell = (column: Column): string => cells[keys.indexOf(columnKey(column))] ?? '';
+  const read = (column: Column): bigint => naming(`row ${row}, ${column}`, () => numberIn(cell(column)));
+  const [start, count] = [read('start'), read('count')];
+  const place = { row, kind, ...naming(`row ${row}`, () => checkedRange(start, count)) };
+  const maxSteps = Number(read('max_steps'));
+  if (kind === 'full')
+    return { ...place, tally: { maxSteps, maxStart: read('max_start'), totalSteps: read('total_steps') } };
+  const tally = {
+    climbers: read('climbers'),
+    maxSteps,
+    maxStart: cell('max_start').trim() ? read('max_start') : null,
+    totalSteps: read('total_steps'),
+    findCount: Number(read('find_count')),
+    findOffsetSum: read('find_offset_sum'),
+  };
+  return { ...place, tally };
 }
 
 export function readTallyRows(name: string, text: string): TallyRow[] {
   return naming(name, () => {
     const rows: TallyRow[] = [];
-    let header: string[] | undefined;
+    let header: Header | undefined;
     for (const [index, cells] of rowsOf(text, separatorOf(text)).entries()) {
       // Files that were joined repeat the header.
-      if (missingFrom(cells).length === 0) header = cells.map(columnKey);
+      if (missingFrom(cells).length === 0) header = headerOf(cells);
       else if (header && cells.some((cell) => cell.trim())) rows.push(tallyRow(cells, header, index + 1));
     }
-    const twice = TALLY_COLUMNS.find((column) => header?.filter((key) => key === columnKey(column)).length !== 1);
-    if (twice) throw new InputError(`The header has the column ${twice} twice.`);
     if (rows.length === 0) throw new InputError('There are no rows under the header.');
     return rows;
   });

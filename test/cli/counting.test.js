@@ -88,7 +88,7 @@ t.test('verify passes right rows, names wrong ones, and can take a sample', asyn
   const right = RANGES.filter((row) => row.count <= 1000n).map((row) => row.line);
   const header = 'start,count,max_steps,max_start,total_steps,checked_by,why';
   writeFileSync(file, [header, ...right].join('\n'));
-  t.strictSame(await json(t, ['verify', file]), { rows: right.length, checked: right.length, wrong: [] });
+  t.hasStrict(await json(t, ['verify', file]), { rows: right.length, checked: right.length, wrong: [] });
   t.hasStrict(await json(t, ['verify', file, '--sample', '3']), { rows: right.length, checked: 3 });
 
   const rounded = '2361183241434820000000,16384,870,2361183241434820000000,9156837';

@@ -32,11 +32,24 @@ t.test("a file as people and spreadsheets save it gives the clean file's rows", 
     'two files joined': CLEAN.replace('59542\n', `59542\n${HEADER}\n`),
   })) {
     t.strictSame(
-      read(content).map(({ row: _, ...piece }) => piece),
+      read(content).map(({ start, count, tally }) => ({ start, count, tally })),
       PIECES,
       name,
     );
   }
+});
+
+t.test('the columns of a header say whether the rows under it are sieved', async (t) => {
+  const sieved = `${HEADER},Climbers,findCount,find_offset_sum\n1,1000,0,,0,0,0,0\n1,65536,334,60975,1193,4,4,207060\n`;
+  t.hasStrict(read(CLEAN + sieved), [
+    { kind: 'full' },
+    { kind: 'full' },
+    { kind: 'sieved', tally: { climbers: 0n, maxStart: null } },
+    {
+      kind: 'sieved',
+      tally: { climbers: 4n, maxStart: 60975n, totalSteps: 1193n, findCount: 4, findOffsetSum: 207060n },
+    },
+  ]);
 });
 
 t.test('what cannot be read is named by its row and cause', async (t) => {
@@ -56,6 +69,7 @@ t.test('what cannot be read is named by its row and cause', async (t) => {
     [CLEAN.replace('max_start', 'where'), /header lacks max_start/],
     [CLEAN.replace('total_steps', 'total_steps,Count'), /column count twice/],
     [`${CLEAN}"27,1`, /Quote Not Closed/],
+    [CLEAN.replace('total_steps', 'total_steps,climbers'), /sieved rows, but lacks find_count and find_offset_sum/],
     [`${HEADER}\n`, /no rows/],
     ['', /no header/],
   ]) {

@@ -1,0 +1,37 @@
+// `collatz export --out`: the units, the finds and a manifest, in one folder.
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Client } from '../../client/client.js';
+import { validatedUnits } from '../../client/validated.js';
+import { InputError } from '../../core/failure.js';
+import { jsonText } from '../../core/json.js';
+import { FINDS_FILE, MANIFEST_FILE, sha256Of, UNITS_FILE } from './files.js';
+import { Contents, type Manifest, manifestOf, readOrigin } from './manifest.js';
+import { findsCsv, unitsCsv } from './tables.js';
+
+/** The files get their names only when all are whole, and never replace an earlier export, which may have been cited. */
+export async function exportToFolder(client: Client, campaign: string, folder: string): Promise<Manifest> {
+  const taken = [UNITS_FILE, FINDS_FILE, MANIFEST_FILE].map((name) => join(folder, name)).find(existsSync);
+  if (taken) throw new InputError(`${taken} exists already: choose another --out, or remove the earlier export.`);
+  const origin = await readOrigin(client, campaign);
+  const { kind } = origin.campaign;
+  await mkdir(folder, { recursive: true });
+  const drafts = await mkdtemp(join(folder, 'unfinished-'));
+  try {
+    const contents = new Contents();
+    const sha256: Record<string, string> = {};
+    async function write(name: string, text: string | AsyncIterable<string>): Promise<void> {
+      await writeFile(join(drafts, name), text);
+      sha256[name] = await sha256Of(join(drafts, name));
+    }
+    await write(UNITS_FILE, unitsCsv(kind, contents.noting(validatedUnits(client, campaign, kind))));
+    if (kind === 'sieved') await write(FINDS_FILE, findsCsv(contents.finds));
+    const manifest = manifestOf(origin, contents, sha256, new Date());
+    await writeFile(join(drafts, MANIFEST_FILE), `${jsonText(manifest, 2)}\n`);
+    for (const name of [...Object.keys(sha256), MANIFEST_FILE]) await rename(join(drafts, name), join(folder, name));
+    return manifest;
+  } finally {
+    await rm(drafts, { recursive: true, force: true });
+  }
+}

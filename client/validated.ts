@@ -1,0 +1,57 @@
+// Reads what a campaign has validated, through routes that are open to anyone.
+import { z } from 'zod';
+import { MAX_PAGE_SIZE, pageOf } from '../core/protocol/paging.js';
+import { type Find, findReply, unitReply } from '../core/protocol/results.js';
+import { campaignKind } from '../core/protocol/work.js';
+import type { Kind } from '../core/tally/kinds.js';
+import type { Client, RequestOptions } from './client.js';
+
+// A server from before there were kinds names none.
+const kind = campaignKind.default('full');
+const unitSchema = unitReply.extend({ kind, sievedTally: unitReply.shape.sievedTally.default(null) });
+
+export type Unit = z.infer<typeof unitSchema>;
+
+/** With all its finds, lowest first. A unit of a full campaign has none. */
+export type ValidatedUnit = Unit & { finds: Find[] };
+
+export const campaignPath = (name: string): string => `/v1/campaigns/${encodeURIComponent(name)}`;
+
+export async function readKind(client: Client, campaign: string): Promise<Kind> {
+  return (await client.request('GET', campaignPath(campaign), z.object({ kind }))).kind;
+}
+
+/** The rows of every page of a list. */
+export async function* allRows<Row>(
+  client: Client,
+  path: string,
+  row: z.ZodType<Row>,
+  query: RequestOptions['query'] = {},
+): AsyncGenerator<Row> {
+  let after: string | undefined;
+  do {
+    const page = await client.request('GET', path, pageOf(row), { query: { ...query, limit: MAX_PAGE_SIZE, after } });
+    yield* page.rows;
+    after = page.next ?? undefined;
+  } while (after !== undefined);
+}
+
+/**
+ * The validated units, lowest first. The campaign goes on meanwhile, and a unit that is validated or reopened while the
+ * finds are read could lack some. So the units are read before the finds and after, and one that has changed is left out.
+ */
+export async function* validatedUnits(client: Client, campaign: string, kind: Kind): AsyncGenerator<ValidatedUnit> {
+  const path = campaignPath(campaign);
+  const units = (): AsyncGenerator<Unit> => allRows(client, `${path}/units`, unitSchema, { state: 'validated' });
+  if (kind === 'full') {
+    for await (const unit of units()) yield { ...unit, finds: [] };
+    return;
+  }
+  const before = new Map<string, Pick<ValidatedUnit, 'validatedAt' | 'finds'>>();
+  for await (const { id, validatedAt } of units()) before.set(id, { validatedAt, finds: [] });
+  for await (const find of allRows(client, `${path}/finds`, findReply)) before.get(find.unitId)?.finds.push(find);
+  for await (const unit of units()) {
+    const earlier = before.get(unit.id);
+    if (earlier?.validatedAt === unit.validatedAt) yield { ...unit, finds: earlier.finds };
+  }
+}

@@ -1,0 +1,132 @@
+// Slow: it starts many processes.
+import { createHash } from 'node:crypto';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import t from 'tap';
+import { Client } from '../../dist/client/client.js';
+import { validatedUnits } from '../../dist/client/validated.js';
+import { collatz, scratch } from '../support/cli.js';
+import { testGrid, trueSegments, trueTally } from '../support/grid.js';
+import { pathOf, SIEVES, trueSievedTally } from '../support/sieved.js';
+
+const MINI = 2 ** 15;
+const END = 4 * MINI;
+const sha256 = (file) => createHash('sha256').update(readFileSync(file)).digest('hex');
+
+/** Four units from 1, of which the third is not validated yet. The first has no climber. */
+async function sievedGrid(t, segmentsOf = trueSegments) {
+  const grid = await testGrid(t, { kind: 'sieved', start: 1, end: END, miniSize: MINI, quorum: 1 });
+  const host = await grid.volunteer(SIEVES);
+  const tasks = [await host.take(), await host.take(), await host.take(), await host.take()];
+  for (const index of [0, 1, 3]) await host.report(tasks[index], segmentsOf(tasks[index]));
+  return { ...grid, host, tasks, exported: (...args) => collatz(['export', '--server', grid.url, 'main', ...args]) };
+}
+
+const tallyOf = ({ start, count }) => trueSievedTally(start, Number(start) + Number(count));
+
+t.test('a sieved campaign is exported as CSV, as JSON and as a folder, and verify reads them', async (t) => {
+  const { exported, tasks, host, url } = await sievedGrid(t);
+  const validated = [tasks[0], tasks[1], tasks[3]];
+  const csv = (await exported()).stdout;
+  const rows = parse(csv, { columns: true });
+  t.equal(rows.length, 3);
+  t.hasStrict(rows[0], { start: '1', climbers: '0', max_start: '', find_count: '0' });
+  // The row of test/sieved-ranges.csv for 1 to 65536 has these four finds, all in the second unit.
+  const offsets = String(207060 + 4 - 4 * Number(tasks[1].start));
+  t.hasStrict(rows[1], {
+    climbers: '4',
+    max_steps: '334',
+    max_start: '60975',
+    find_count: '4',
+    find_offset_sum: offsets,
+  });
+  const { kind, units } = JSON.parse((await exported('--json')).stdout);
+  t.strictSame([kind, units.map((unit) => unit.sievedTally)], ['sieved', validated.map(tallyOf)]);
+
+  const folder = join(scratch(t), 'new', 'results');
+  const { stdout } = await exported('--out', folder);
+  t.strictSame(readdirSync(folder), ['finds.csv', 'manifest.json', 'units.csv']);
+  t.equal(readFileSync(join(folder, 'units.csv'), 'utf8'), csv);
+  const finds = validated.flatMap((task) =>
+    tallyOf(task).finds.map((start) => [start, ...Object.values(pathOf(BigInt(start))), task.unitId].join()),
+  );
+  t.equal(readFileSync(join(folder, 'finds.csv'), 'utf8'), ['start,steps,strength,peak,unit', ...finds, ''].join('\n'));
+  const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json')));
+  t.hasStrict(manifest, {
+    server: url,
+    campaign: { name: 'main', kind: 'sieved', start: '1', quorum: 1, miniSize: String(MINI) },
+    covered: { wholeBelow: tasks[2].start, numbers: String(END - 1 - MINI), units: 3, finds: finds.length },
+    versions: { workers: ['1.1.0'] },
+    contributors: [{ name: host.user.name }],
+    sha256: { 'units.csv': sha256(join(folder, 'units.csv')), 'finds.csv': sha256(join(folder, 'finds.csv')) },
+  });
+  t.match(manifest.citation, `a sieved Collatz count of the starts from 1 to below ${tasks[2].start}.`);
+  t.match(stdout, manifest.citation);
+  t.match(await exported('--out', folder), { status: 2, stderr: /units.csv exists already/ });
+
+  t.match(await collatz(['verify', folder, '--device', 'cpu']), {
+    status: 0,
+    stdout: new RegExp(
+      `^Checked 3 of 3 rows: all right.\n.*\nGap: no row has the ${MINI} numbers from ${tasks[2].start}.\n$`,
+    ),
+  });
+  appendFileSync(join(folder, 'finds.csv'), '27,111,-5,9232,1\n');
+  t.match(await collatz(['verify', folder]), { status: 1, stdout: /^$/, stderr: /finds.csv has changed/ });
+  writeFileSync(join(folder, 'manifest.json'), '{');
+  t.match(await collatz(['verify', folder]), { status: 2, stderr: /manifest.json is not as "collatz export/ });
+});
+
+t.test('verify names a find that a host left out', async (t) => {
+  const hiding = (task) => trueSegments(task).map((one) => ({ ...one, finds: one.finds.filter((n) => n !== '45127') }));
+  const folder = scratch(t);
+  await (await sievedGrid(t, hiding)).exported('--out', folder);
+  const { status, stdout } = await collatz(['verify', folder, '--device', 'cpu', '--json']);
+  t.equal(status, 1);
+  t.match(JSON.parse(stdout).wrong, {
+    length: 1,
+    0: {
+      row: 3,
+      fields: ['findCount', 'findOffsetSum', 'finds'],
+      message: /find_count is 4, not 3.*lacks the find 45127/,
+    },
+  });
+});
+
+t.test('a unit that is validated or reopened while the finds are read is left out', async (t) => {
+  const grid = await sievedGrid(t);
+  class Overtaken extends Client {
+    async request(method, path, ...rest) {
+      if (!path.endsWith('/finds')) return super.request(method, path, ...rest);
+      await grid.redo({ unitId: grid.tasks[1].unitId });
+      const page = await super.request(method, path, ...rest);
+      grid.clock.advance(1);
+      await grid.host.report(grid.tasks[2]);
+      await grid.host.work();
+      return page;
+    }
+  }
+  const starts = [];
+  for await (const unit of validatedUnits(new Overtaken(grid.url), 'main', 'sieved')) starts.push(unit.start);
+  t.equal((await grid.campaign()).validatedUnits, 4);
+  t.strictSame(starts, [grid.tasks[0].start, grid.tasks[3].start]);
+});
+
+t.test('a full campaign has no finds, and one with no results covers nothing', async (t) => {
+  const grid = await testGrid(t, { start: 1, end: 1001, quorum: 1 });
+  const exported = async (...args) =>
+    JSON.parse((await collatz(['export', '--server', grid.url, 'main', '--json', ...args])).stdout);
+  t.strictSame(await exported(), { campaign: 'main', kind: 'full', units: [] });
+  t.hasStrict(await exported('--out', scratch(t)), { covered: { wholeBelow: '1', numbers: '0', units: 0 } });
+  await (await grid.volunteer()).drain();
+  t.hasStrict((await exported()).units, [{ start: '1', count: '1000', tally: trueTally(1, 1001), sievedTally: null }]);
+  const folder = scratch(t);
+  t.hasStrict(await exported('--out', folder), {
+    covered: { wholeBelow: '1001', ranges: [{ start: '1', count: '1000' }] },
+  });
+  t.strictSame(readdirSync(folder), ['manifest.json', 'units.csv']);
+  t.match(await collatz(['verify', folder, '--device', 'cpu']), {
+    status: 0,
+    stdout: /cover all 1000 numbers.*none twice/,
+  });
+});

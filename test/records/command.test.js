@@ -1,0 +1,140 @@
+// Slow: it starts many processes, and each of them tries every start below 2^24.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError, records } from 'collatz-grid';
+import t from 'tap';
+import { SieveCheckpoint } from '../../dist/engine/sieve-checkpoint.js';
+import { collatz, scratch, startCollatz } from '../support/cli.js';
+import { needsOpenCl } from '../support/engine.js';
+import { everyStart } from '../support/every-start.js';
+import { testGrid } from '../support/grid.js';
+import { SIEVES } from '../support/sieved.js';
+import { until } from '../support/worker.js';
+
+const MINI = 2 ** 23;
+const { records: truth, steps } = everyStart(4 * MINI);
+const delayLines = (below) =>
+  truth.delay
+    .filter((n) => n < below)
+    .map((n) => `${n} ${steps[n]}\n`)
+    .join('');
+
+t.test('one sieved count gives the published records of every kind', needsOpenCl, async (t) => {
+  const data = ['--data', scratch(t)];
+  const delay = await collatz(['records', '1', '2^32', '--device', 'opencl', '--json', ...data]);
+  // OEIS A006877 and A006878.
+  t.match(JSON.parse(delay.stdout), {
+    length: 70,
+    59: { start: '63728127', steps: 949 },
+    69: { start: '2610744987', steps: 1050 },
+  });
+  // There is no such device, so these two cannot have sieved.
+  const again = (...args) => collatz(['records', '1', ...args, '--device', '99', ...data]);
+  // OEIS A006884 and A006885.
+  t.match(await again('2^32', '--kind', 'path', '--format', 'csv'), {
+    status: 0,
+    stdout: /^start,peak\n1,1\n2,2\n3,16\n[\s\S]*\n319804831,1414236446719942480\n1410123943,7125885122794452160\n$/,
+    stderr: /An earlier run has sieved all/,
+  });
+  const terms = truth.class.filter((n, index) => steps[n] === index).map((n) => `${steps[n]} ${n}\n`);
+  t.equal((await again('2^25', '--kind', 'class', '--format', 'bfile')).stdout, terms.join(''));
+});
+
+t.test(
+  'a run that was stopped goes on, and a damaged checkpoint is counted again',
+  { skip: process.platform === 'win32' && 'needs POSIX signals' },
+  async (t) => {
+    const data = scratch(t);
+    const args = (to) => ['records', '1', String(to), '--device', 'cpu', '--data', data];
+    const first = startCollatz(args(2n ** 60n));
+    t.teardown(() => first.child.kill('SIGKILL'));
+    await until(() => first.child.exitCode !== null || first.output.stdout.includes('63728127 949'));
+    first.child.kill('SIGINT');
+    t.match(await first.ended, { status: 1, stderr: /The same command finishes it/ });
+    const { path, found } = new SieveCheckpoint(data);
+    t.ok(found.below > 63728127n);
+
+    const further = found.below + 2n ** 20n;
+    t.match(await collatz(args(further)), {
+      status: 0,
+      stdout: delayLines(2 ** 25),
+      stderr: /An earlier run has sieved/,
+    });
+    t.ok(new SieveCheckpoint(data).found.below >= further);
+
+    writeFileSync(path, readFileSync(path, 'latin1').replace('"19638399",', ''), 'latin1');
+    const afresh = await collatz([...args(2 ** 25), '--kind', 'path']);
+    t.match(afresh, { status: 0, stdout: /\n19638399 306296925203752\n$/ });
+    t.notMatch(afresh.stderr, /An earlier run/);
+  },
+);
+
+t.test('a data directory that cannot be written costs only the resumption', async (t) => {
+  const file = join(scratch(t), 'file');
+  writeFileSync(file, '');
+  const ended = await collatz(['records', '1', '2^25', '--device', 'cpu', '--data', file]);
+  t.hasStrict(ended, { status: 0, stdout: delayLines(2 ** 25) });
+  t.match(ended.stderr, /cannot be resumed/);
+});
+
+t.test("a campaign's finds give its tables here, up to its first gap", async (t) => {
+  const grid = await testGrid(t, { kind: 'sieved', start: 1, end: 5 * MINI, miniSize: MINI, quorum: 1 });
+  const host = await grid.volunteer(SIEVES);
+  for (let unit = 0; unit < 3; unit++) await host.work();
+  const { start: gap } = await host.take();
+  await host.work();
+  const fromServer = (...args) => collatz(['records', ...args, '--server', grid.url, '--campaign', 'main']);
+  const classes = JSON.parse((await fromServer('--kind', 'class', '--json')).stdout);
+  t.strictSame(
+    classes,
+    truth.class.filter((n) => n < gap).map((n) => ({ start: String(n), steps: steps[n] })),
+  );
+  t.hasStrict(await fromServer('1', '1e6'), { status: 0, stdout: delayLines(1e6) });
+  const beyond = await fromServer('1', '2^40');
+  t.hasStrict(beyond, { status: 1, stdout: delayLines(gap) });
+  t.match(beyond.stderr, `proved only below ${gap}: the campaign has come no further`);
+
+  await grid.sql`update units set finds = finds || 8388607::numeric where start = 1`;
+  t.match(await fromServer(), { status: 1, stderr: /8388607 was given as a find, but is none/ });
+  await grid.admin('POST', '/v1/admin/campaigns', { name: 'full', start: 1 });
+  t.match(await collatz(['records', '--server', grid.url, '--campaign', 'full']), {
+    status: 1,
+    stderr: /only a sieved one from 1/,
+  });
+});
+
+t.test('where the proof stops, it prints what is proved and fails', async (t) => {
+  const grid = await testGrid(t, { kind: 'sieved', start: 1, end: 2 ** 40, miniSize: 2 ** 40, quorum: 1 });
+  const none = { climbers: '0', maxSteps: 0, maxStart: null, totalSteps: '0', finds: [] };
+  await (await grid.volunteer(SIEVES)).work((task) => task.segments.map((index) => ({ index, ...none })));
+  t.match(await collatz(['records', '--server', grid.url, '--campaign', 'main', '--kind', 'path']), {
+    status: 1,
+    stdout: /\n6631675 60342610919632\n$/,
+    stderr: /proved only below 124288811: from there on/,
+  });
+});
+
+t.test('wrong usage gets a sentence', async (t) => {
+  for (const [sentence, ...args] of [
+    [/^Give a range/],
+    [/^Give both ends/, '1e9'],
+    [/only from 1/, '5', '100', '--kind', 'path'],
+    [/b-file lists the records from 1/, '5', '100', '--format', 'bfile'],
+    [/cannot be used with/, '1', '100', '--format', 'csv', '--json'],
+    [/^--campaign needs --server/, '--campaign', 'main'],
+  ]) {
+    t.match(await collatz(['records', ...args]), { status: 2, stdout: /^$/, stderr: sentence }, args.join(' '));
+  }
+});
+
+t.test('the package gives the same tables', async (t) => {
+  const { provedBelow, rows } = await records(1, '2^25', { kind: 'path', device: 'cpu' });
+  t.strictSame([provedBelow, rows.map(({ start }) => Number(start))], [2n ** 25n, truth.path]);
+  t.hasStrict((await records(20, 28, { device: 'cpu' })).rows, [
+    { start: 20n },
+    { start: 22n },
+    { start: 25n },
+    { start: 27n, steps: 111, peak: 9232n },
+  ]);
+  t.type(await t.rejects(records(1, 100, { kind: 'glide' })), InputError);
+});
