@@ -30,7 +30,8 @@ import { retentionRoutes } from './retention/routes.js';
 import { competitionRoutes } from './teams/competition-routes.js';
 import { ownTeamRoutes } from './teams/own-routes.js';
 import { teamRoutes } from './teams/team-routes.js';
-import { cancelShutOutTasks, expireTasks } from './work/expiry.js';
+import { reviewUnits } from './validation/review.js';
+import { cancelShutOutTasks, expireMisdatedTasks, expireTasks } from './work/expiry.js';
 import { workRoutes } from './work/routes.js';
 import { taskRoutes } from './work/task-routes.js';
 
@@ -70,6 +71,8 @@ export const FEATURES: Feature[] = [
 export const BACKGROUND_JOBS: BackgroundJob[] = [
   { name: 'expiry', everySeconds: 1, run: (context) => expireTasks(context) },
   { name: 'shut-out', everySeconds: 5, run: cancelShutOutTasks },
+  { name: 'misdated', everySeconds: 10, run: expireMisdatedTasks },
+  { name: 'review', everySeconds: 5, run: reviewUnits },
   { name: 'redo', everySeconds: 1, run: (context) => continueRedos(context) },
   { name: 'retention', everySeconds: 60, run: pruneUnits },
   { name: 'speed', everySeconds: 1, run: recordSpeed },

@@ -21,7 +21,8 @@ export interface TaskRow extends Omit<Task, 'segments' | 'votes'> {
 /** `rest` follows `where`, and sees the unit as `u`. */
 export const selectUnits = (sql: Queries, rest: Fragment): Query<UnitRow> => sql`
   select u.id, u.campaign_id, u.start, u.count, u.size, u.state, u.quorum, c.kind, ${tallyColumnList(sql)},
-    u.audit_segments, u.audit, u.pruned, u.wants, u.barred, c.mini_size, c.audit_rate
+    u.audit_segments, u.audit, u.pruned, u.wants, u.barred, u.review_at,
+    c.mini_size, c.audit_rate, c.deadline_seconds
   from units u join campaigns c on c.id = u.campaign_id
   where ${rest}`;
 
@@ -29,7 +30,8 @@ export const selectTasks = (sql: Queries, condition: Fragment): Query<TaskRow> =
   select t.id, t.nonce, t.unit_id, t.user_id, t.host_id, t.trusted, t.is_check, t.state, t.segments, t.leased_at, t.deadline,
     t.charged, t.reported_at, t.report_setup_id, t.team_id, t.digest, t.votes, t.turn, t.error_message,
     t.error_start, t.voided, t.fault, t.pending, t.earned,
-    (select strikes from hosts where id = t.host_id),
+    greatest((select strikes from hosts where id = t.host_id),
+      case when not t.trusted then (select strikes from users where id = t.user_id) end) as strikes,
     not case when t.trusted then (select audit_drawn from hosts where id = t.host_id)
       else (select audit_drawn from users where id = t.user_id) end as newcomer
   from tasks t

@@ -35,11 +35,11 @@ export interface Task extends Voter {
   earned: bigint;
   /** Whether its voter has yet to have an audit drawn. */
   newcomer: boolean;
-  /** Its host's strikes, when it was read. */
+  /** Its host's strikes or its user's, whichever were more when it was read. */
   strikes: number;
 }
 
-/** Why a segment wants another task: to audit it, to break a tie, or to reach its quorum. */
+/** Why a segment wants another task: to audit it, to break a tie or end other trouble, or to reach its quorum. */
 export type Want = 'audit' | 'dispute' | 'replica';
 
 /** What a unit has to hand out, as its row shows it to leases. */
@@ -54,12 +54,15 @@ export interface Unit extends UnitLayout, Offer {
   campaignId: number;
   quorum: number;
   auditRate: number;
+  deadlineSeconds: number;
   state: UnitState;
   tally: AnyTally | null;
   auditSegments: readonly number[];
   audit: 'waiting' | 'passed' | 'failed' | null;
   /** Whether retention has dropped its tasks' votes. */
   pruned: boolean;
+  /** When it must be judged again, though nothing has happened to it. */
+  reviewAt: Date | null;
   tasks: readonly Task[];
 }
 

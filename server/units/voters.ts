@@ -13,6 +13,12 @@ export function sameVoter(a: Voter, b: Voter): boolean {
   return a.trusted && b.trusted ? a.hostId === b.hostId : a.userId === b.userId;
 }
 
+export function oneOfEachVoter<V extends Voter>(voters: readonly V[]): V[] {
+  const firsts: V[] = [];
+  for (const voter of voters) if (!firsts.some((first) => sameVoter(first, voter))) firsts.push(voter);
+  return firsts;
+}
+
 /**
  * Marks let SQL apply `sameVoter` without reading tasks. A voter leaves `marksOf` in a unit's `barred` column, and a
  * lease passes over each unit that bears one of its `barringMarks`. For user 7 and host 3 they are `u7` (the user,
@@ -30,3 +36,8 @@ export function barringMarks({ userId, hostId, trusted, isCheck }: Voter): strin
 
 /** Left by a host that failed on the unit. */
 export const failureMark = (hostId: string): string => `f${hostId}`;
+
+/** Bars all untrusted hosts while at least this many trusted ones are working. */
+export const reservedMark = (guards: number): string => `r${guards}`;
+
+export const bearsReservedMark = (barred: string | null): boolean => barred?.includes('r') ?? false;

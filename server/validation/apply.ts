@@ -12,6 +12,7 @@ import { packVotes } from '../units/votes.js';
 import { recordOutcome } from './probation.js';
 import { type Ruling, rule } from './rule.js';
 import { agree } from './settle.js';
+import { logWarnings } from './warnings.js';
 
 /** A campaign's totals are spread over this many rows, so that reports seldom wait for each other's row. */
 const TOTALS_SHARDS = 16n;
@@ -41,8 +42,8 @@ function taskWrites(tx: Queries, unit: Unit, before: Task, task: Task, now: Date
   ];
 }
 
-const columnsOf = ({ state, quorum, wants, barred, audit, auditSegments, pruned }: Unit) => ({
-  ...{ state, quorum, wants, barred, audit, pruned },
+const columnsOf = ({ state, quorum, wants, barred, audit, auditSegments, pruned, reviewAt }: Unit) => ({
+  ...{ state, quorum, wants, barred, audit, pruned, reviewAt },
   auditSegments: toMask(auditSegments),
 });
 
@@ -117,8 +118,8 @@ export function prepareVerdicts(
   const ruled: Unit[] = [];
   // Two transactions that update several rows of campaign_totals must do so in one order, or they could deadlock.
   for (const before of locked.toSorted((a, b) => a.campaignId - b.campaignId || shardOf(a) - shardOf(b))) {
-    const ruling = rule(change(before), context.random);
-    const { unit, losers, newcomers } = ruling;
+    const ruling = rule(change(before), now, context.random);
+    const { unit, newcomers } = ruling;
     for (const [i, task] of unit.tasks.entries()) {
       const old = before.tasks[i] as Task;
       if (task === old) continue;
@@ -126,7 +127,7 @@ export function prepareVerdicts(
       writes.push(...taskWrites(tx, unit, old, task, now));
     }
     for (const task of [...newcomers, ...unaudited(before, unit)]) users.add(task.userId);
-    for (const { userId, hostId } of losers) context.log.warn({ unitId: unit.id, userId, hostId }, 'overturned');
+    logWarnings(context.log, before, ruling, now);
     writes.push(...voterWrites(tx, before, ruling, now), ...unitWrites(tx, before, unit, now));
     totals.push(...totalsWrites(tx, before, unit));
     ruled.push(unit);

@@ -1,4 +1,4 @@
-// Which segments of a unit that has just been validated a check must repeat.
+// Which segments of a validated unit a check must repeat.
 
 import { segmentsOf } from '../units/layout.js';
 import type { Task } from '../units/unit.js';
@@ -12,6 +12,11 @@ export interface AuditDraw {
   newcomers: Task[];
 }
 
+/** The segments that settled over a dissent, and that no check has seen. */
+export const outvotedIn = ({ unit, counts }: Verdict): number[] =>
+  unit.auditRate > 0 ? counts.flatMap(({ split, checked }, segment) => (split && !checked ? segment : [])) : [];
+
+/** For a unit that has just been validated. */
 export function drawAudits({ unit, counts }: Verdict, random: () => number): AuditDraw {
   const drawn = new Set(unit.auditSegments);
   const drawFrom = (segments: readonly number[]): unknown =>
@@ -29,5 +34,5 @@ export function drawAudits({ unit, counts }: Verdict, random: () => number): Aud
     newcomers.push(voter);
     if (!carried.some((segment) => drawn.has(segment))) drawFrom(carried);
   }
-  return { auditSegments: [...drawn].sort((a, b) => a - b), newcomers };
+  return { auditSegments: [...drawn], newcomers };
 }

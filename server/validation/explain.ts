@@ -1,8 +1,8 @@
 // In a sentence, what a unit waits for and why a task is in its state. None of them gives away another's values.
-import { MAX_VOTES } from '../../core/protocol/campaigns.js';
 import { segmentsOf } from '../units/layout.js';
 import type { Task, Unit } from '../units/unit.js';
-import { areTooMany, failuresOf, judge } from './judge.js';
+import { judge } from './judge.js';
+import type { Trouble } from './trouble.js';
 
 /** `segment 5`, `segments 0-3, 7` */
 function listed(segments: readonly number[]): string {
@@ -19,25 +19,32 @@ function holdersOf(unit: Unit, segments: readonly number[], wanted: string): str
   return `${live.length === 1 ? '1 task is' : `${live.length} tasks are`} under way, due by ${due}.`;
 }
 
+function troubleNote({ reservedFor, resting }: Trouble): string {
+  if (reservedFor !== null) return ' After its trouble it is reserved for trusted hosts, as long as those are working.';
+  if (resting.length === 0) return '';
+  return ` ${resting.length === 1 ? '1 voter has' : `${resting.length} voters have`} let it down, and must rest from it.`;
+}
+
 /** What the unit, or just these segments of it, waits for. Null if nothing. */
 export function waitOf(unit: Unit, segments: readonly number[] = segmentsOf(unit)): string | null {
   if (unit.pruned) return null;
-  const { counts } = judge(unit);
-  if (unit.state === 'stuck') {
-    const failures = failuresOf(unit, counts);
-    const cause = areTooMany(failures) ? `${failures.length} tasks failed on it` : `${MAX_VOTES} votes gave no quorum`;
-    return `Unit ${unit.id} is stuck, because ${cause}. The admin can have it redone.`;
+  // The stored verdict holds until its review. Without one, time has no part in it.
+  const { counts, needs, stuck, trouble } = judge(unit, new Date((unit.reviewAt?.getTime() ?? 0) - 1));
+  if (stuck) {
+    const other = needs.length > 0 ? ', or a trusted host can finish it' : '';
+    return `Unit ${unit.id} is stuck, because ${stuck}. The admin can have it redone${other}.`;
   }
+  const note = unit.reviewAt ? troubleNote(trouble) : '';
   const unsettled = segments.filter((segment) => !counts[segment]?.tally);
   const disputed = unsettled.filter((segment) => counts[segment]?.split);
   if (disputed.length > 0) {
     const checked = disputed.some((segment) => counts[segment]?.checked);
     const wanted = checked ? 'a voter that agrees with a check, or another check' : 'a new voter, or a check';
-    return `Unit ${unit.id} waits for a tie-break on ${listed(disputed)}. ${holdersOf(unit, disputed, wanted)}`;
+    return `Unit ${unit.id} waits for a tie-break on ${listed(disputed)}. ${holdersOf(unit, disputed, wanted)}${note}`;
   }
   if (unsettled.length > 0) {
     const wanted = 'another user, or another host of a trusted user';
-    return `Unit ${unit.id} waits for a replica of ${listed(unsettled)}, to reach its quorum of ${unit.quorum}. ${holdersOf(unit, unsettled, wanted)}`;
+    return `Unit ${unit.id} waits for a replica of ${listed(unsettled)}, to reach its quorum of ${unit.quorum}. ${holdersOf(unit, unsettled, wanted)}${note}`;
   }
   const unaudited = unit.auditSegments.filter((segment) => !counts[segment]?.checked);
   if (unaudited.length === 0) return null;
@@ -54,5 +61,7 @@ export function whyOf(unit: Unit, task: Task): string | undefined {
       : 'No result came by the deadline.';
   }
   if (task.state !== 'cancelled') return undefined;
-  return task.voided ? 'A redo voided it.' : 'It was handed back, or its host was suspended, blocked or retired.';
+  return task.voided
+    ? 'A redo voided it.'
+    : 'It was handed back or released, or its host was suspended, blocked or retired.';
 }

@@ -6,10 +6,10 @@ import { type AnyTally, kindOf } from '../../core/tally/kinds.js';
 import { segmentsOf, weightOf } from '../units/layout.js';
 import type { Task, TaskFault, Unit } from '../units/unit.js';
 import { sameVoter } from '../units/voters.js';
-import { hasFailed, type Need, offerOf } from './needs.js';
+import { type Need, offerOf, troubleMarks } from './needs.js';
+import { hasFailed } from './setbacks.js';
 import { countVotes, overturnedIn, type Vote, type VoteCount } from './settle.js';
-
-const MAX_ERRORS = 3;
+import { MAX_ERRORS, type Trouble, troubleOf } from './trouble.js';
 
 export interface Verdict {
   /** With its state, tally and offer, and each task's state and worth. A task that did not change is the same object. */
@@ -17,13 +17,19 @@ export interface Verdict {
   /** By segment. */
   counts: VoteCount[];
   needs: Need[];
+  trouble: Trouble;
+  /** Why it is stuck, if it is. */
+  stuck: string | null;
   /** The tasks whose settled answer a check has overturned. */
   overturned: Task[];
 }
 
-function countSegments(unit: Unit, voting: readonly Task[]): VoteCount[] {
+const votingIn = (unit: Unit): Task[] =>
+  unit.tasks.filter((task) => task.votes).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0));
+
+export function countSegments(unit: Unit): VoteCount[] {
   const cast = segmentsOf(unit).map((): Vote[] => []);
-  for (const task of voting) task.votes?.forEach((tally, segment) => void cast[segment]?.push({ task, tally }));
+  for (const task of votingIn(unit)) task.votes?.forEach((tally, segment) => void cast[segment]?.push({ task, tally }));
   return cast.map((votes) => countVotes(votes, unit));
 }
 
@@ -40,8 +46,12 @@ const reportedBy = (task: Task): readonly number[] => (task.votes ? [...task.vot
 /** `earners` are the tasks before it that earned. */
 function judgeTask(unit: Unit, task: Task, counts: readonly VoteCount[], earners: readonly Task[]): Task {
   const reported = reportedBy(task);
-  const settled = reported.every((segment) => counts[segment]?.tally);
-  const fault = settled ? faultOf(unit, task, counts) : null;
+  const counted = reported.every((segment) => counts[segment]?.tally);
+  const dissent = counted ? faultOf(unit, task, counts) : null;
+  // A trusted host that is outvoted waits for the check. Else two accounts could put it on probation, and delay that.
+  const appeals = dissent && task.trusted && unit.auditRate > 0 && !counts[dissent.segment]?.checked;
+  const settled = counted && !appeals;
+  const fault = settled ? dissent : null;
   const paid = earners.filter((earner) => sameVoter(earner, task)).flatMap(reportedBy);
   const worth = weightOf(unit, paid.length > 0 ? reported.filter((segment) => !paid.includes(segment)) : reported);
   const pending = settled ? 0n : worth;
@@ -52,11 +62,11 @@ function judgeTask(unit: Unit, task: Task, counts: readonly VoteCount[], earners
   return same && fault?.message === task.fault?.message ? task : { ...task, state, fault, pending, earned };
 }
 
-function judgeTasks(unit: Unit, voting: readonly Task[], counts: readonly VoteCount[]): Task[] {
+function judgeTasks(unit: Unit, counts: readonly VoteCount[]): Task[] {
   // A pruned task has no values left to judge, and keeps what it earned.
   const earners = unit.tasks.filter((task) => !task.votes && task.earned > 0n);
   const judged = new Map<Task, Task>();
-  for (const task of voting) {
+  for (const task of votingIn(unit)) {
     const result = judgeTask(unit, task, counts, earners);
     if (result.earned > 0n) earners.push(result);
     judged.set(task, result);
@@ -64,22 +74,25 @@ function judgeTasks(unit: Unit, voting: readonly Task[], counts: readonly VoteCo
   return unit.tasks.map((task) => judged.get(task) ?? task);
 }
 
-/** The tasks that failed on a segment which is still not done. */
-export function failuresOf(unit: Unit, counts: readonly VoteCount[]): Task[] {
+/** Why even trusted hosts cannot finish the unit, if they have shown that. Nobody then gets it. */
+function whyHopeless(unit: Unit, counts: readonly VoteCount[]): string | null {
   const unfinished = (task: Task, segment: number): boolean =>
     !task.votes?.has(segment) &&
     (!counts[segment]?.tally || (task.isCheck && unit.auditSegments.includes(segment) && !counts[segment].checked));
-  return unit.tasks.filter((task) => hasFailed(task) && task.segments.some((segment) => unfinished(task, segment)));
+  const failures = unit.tasks.filter(
+    (task) => task.trusted && hasFailed(task) && task.segments.some((segment) => unfinished(task, segment)),
+  );
+  // A refused result says more about its host than about the unit, so more of those are allowed than of errors.
+  if (failures.length >= MAX_VOTES || failures.filter((task) => task.state === 'error').length >= MAX_ERRORS) {
+    return `${failures.length} tasks failed on it`;
+  }
+  const isDeadlocked = ({ tally, votes }: VoteCount): boolean =>
+    !tally && votes.filter((vote) => vote.task.trusted).length >= MAX_VOTES;
+  return counts.some(isDeadlocked) ? `${MAX_VOTES} votes gave no quorum` : null;
 }
 
-/** A refused result says more about its host than about the unit, so more of those are allowed than of errors. */
-export const areTooMany = (failures: readonly Task[]): boolean =>
-  failures.length >= MAX_VOTES || failures.filter((task) => task.state === 'error').length >= MAX_ERRORS;
-
-function stateOf(unit: Unit, counts: readonly VoteCount[]): UnitState {
+function stateOf(counts: readonly VoteCount[]): UnitState {
   const unsettled = counts.filter((count) => !count.tally);
-  if (unsettled.some((count) => count.votes.length >= MAX_VOTES)) return 'stuck';
-  if (areTooMany(failuresOf(unit, counts))) return 'stuck';
   if (unsettled.length === 0) return 'validated';
   return unsettled.some((count) => count.split) ? 'disputed' : 'open';
 }
@@ -91,8 +104,7 @@ function auditOf(unit: Unit, counts: readonly VoteCount[]): Unit['audit'] {
   return audited.some((count) => !count.tally && count.split) ? 'failed' : 'passed';
 }
 
-function needsOf(unit: Unit, state: UnitState, counts: readonly VoteCount[]): Need[] {
-  if (state === 'stuck') return [];
+function needsOf(unit: Unit, state: UnitState, counts: readonly VoteCount[], trouble: Trouble): Need[] {
   const holders = counts.map((): Task[] => []);
   for (const task of unit.tasks) {
     if (task.state === 'leased') for (const segment of task.segments) holders[segment]?.push(task);
@@ -106,25 +118,30 @@ function needsOf(unit: Unit, state: UnitState, counts: readonly VoteCount[]): Ne
     const voted = count.votes.map((vote) => vote.task);
     // A holder whose late result has come in meanwhile will add no vote.
     const coming = held.filter((holder) => !voted.some((task) => sameVoter(task, holder)));
-    const want = count.split ? 'dispute' : 'replica';
-    return { segment, want, tasks: count.lacking - coming.length, voters: voted.concat(coming) };
+    const want = count.split || trouble.reservedFor !== null ? 'dispute' : 'replica';
+    return { segment, want, tasks: count.lacking - coming.length, voters: voted.concat(coming, trouble.resting) };
   });
   return needs.filter((need) => need.tasks > 0);
 }
 
 /** The unit must not be pruned: that one has no values left. */
-export function judge(unit: Unit): Verdict {
-  const voting = unit.tasks.filter((task) => task.votes).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0));
-  const counts = countSegments(unit, voting);
-  const state = stateOf(unit, counts);
+export function judge(unit: Unit, now: Date): Verdict {
+  const counts = countSegments(unit);
+  const trouble = troubleOf(unit, counts, now);
+  const hopeless = whyHopeless(unit, counts);
+  const stuck = hopeless ?? trouble.closed;
+  const state = stuck ? 'stuck' : stateOf(counts);
   const tally =
     state === 'validated' ? counts.map((count) => count.tally as AnyTally).reduce(kindOf(unit.kind).add) : null;
-  const tasks = judgeTasks(unit, voting, counts);
-  const needs = needsOf(unit, state, counts);
+  const tasks = judgeTasks(unit, counts);
+  const needs = hopeless ? [] : needsOf(unit, state, counts, trouble);
+  const offer = offerOf(needs, troubleMarks(tasks, trouble));
   return {
-    unit: { ...unit, state, tally, tasks, audit: auditOf(unit, counts), ...offerOf(needs, tasks) },
+    unit: { ...unit, state, tally, tasks, audit: auditOf(unit, counts), reviewAt: trouble.reviewAt, ...offer },
     counts,
     needs,
+    trouble,
+    stuck,
     overturned: [...new Set(counts.filter((count) => count.split).flatMap((count) => overturnedIn(count, unit)))],
   };
 }

@@ -1,13 +1,15 @@
 // The segments that want another task, and who may take them.
 import type { Offer, Task, Want } from '../units/unit.js';
-import { failureMark, marksOf, sameVoter, type Voter } from '../units/voters.js';
+import { failureMark, marksOf, reservedMark, sameVoter, type Voter } from '../units/voters.js';
+import { hasFailed } from './setbacks.js';
+import type { Trouble } from './trouble.js';
 
 export interface Need {
   segment: number;
   want: Want;
   /** How many more it wants than are under way. */
   tasks: number;
-  /** Those who have voted on it or hold it. */
+  /** Those who have voted on it, hold it, or rest from its unit. */
   voters: readonly Voter[];
 }
 
@@ -26,16 +28,17 @@ export const afterLease = (needs: readonly Need[], voter: Voter, segments: reado
     )
     .filter((need) => need.tasks > 0);
 
-/** It said that it failed, or its result was refused on arrival. */
-export const hasFailed = (task: Task): boolean =>
-  !task.voided && (task.state === 'error' || (task.state === 'invalid' && task.turn === null));
+/** The marks that do not depend on the needs. A host that failed gets the unit again once nobody else has done it in time. */
+export function troubleMarks(tasks: readonly Task[], { overdue, reservedFor }: Trouble): string[] {
+  const failed = overdue ? [] : tasks.filter(hasFailed).map((task) => failureMark(task.hostId));
+  return reservedFor === null ? failed : [...failed, reservedMark(reservedFor)];
+}
 
 /** A voter is barred when it has a part in every segment that is offered. */
-export function offerOf(needs: readonly Need[], tasks: readonly Task[]): Offer {
+export function offerOf(needs: readonly Need[], otherMarks: readonly string[]): Offer {
   const wants = URGENCY.find((want) => needs.some((need) => need.want === want));
   if (!wants) return { wants: null, barred: null };
   const offered = needs.filter((need) => need.want === wants);
   const barred = (offered[0]?.voters ?? []).filter((voter) => offered.every((need) => !isOpenTo(need, voter)));
-  const marks = [...barred.flatMap(marksOf), ...tasks.filter(hasFailed).map((task) => failureMark(task.hostId))];
-  return { wants, barred: [...new Set(marks)].sort().join(' ') };
+  return { wants, barred: [...new Set([...barred.flatMap(marksOf), ...otherMarks])].sort().join(' ') };
 }

@@ -1,4 +1,5 @@
 // Ends live tasks that no result will end: those past their deadline, and those of hosts that are shut out.
+import { latestPast } from '../clock.js';
 import type { Context } from '../context.js';
 import type { Fragment } from '../database/connect.js';
 import { cancelled } from '../units/cancel.js';
@@ -28,9 +29,18 @@ async function endTasks(context: Context, chosen: Fragment, end: (task: Task) =>
   }
 }
 
+const expired = (task: Task): Task => ({ ...task, state: 'expired' });
+
 export function expireTasks(context: Context, batches = JOB_BATCHES): Promise<void> {
   const overdue = context.sql`where t.state = 'leased' and t.deadline < ${context.now()} order by t.deadline`;
-  return endTasks(context, overdue, (task) => ({ ...task, state: 'expired' }), batches);
+  return endTasks(context, overdue, expired, batches);
+}
+
+/** A task that was leased while the clock was ahead would be due too late. Its result can still count, as a late one. */
+export function expireMisdatedTasks(context: Context): Promise<void> {
+  const latest = latestPast(context.now());
+  const misdated = context.sql`where t.state = 'leased' and t.deadline > ${latest} and t.leased_at > ${latest}`;
+  return endTasks(context, misdated, expired, JOB_BATCHES);
 }
 
 export function cancelShutOutTasks(context: Context): Promise<void> {

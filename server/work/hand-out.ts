@@ -1,10 +1,10 @@
 // Chooses a host's new tasks, most urgent first. It writes nothing: the result is a plan, which the lease stores.
 
 import type { UnitLayout } from '../units/layout.js';
-import type { Task, Want } from '../units/unit.js';
-import { barringMarks, failureMark, type Voter } from '../units/voters.js';
+import type { Unit, Want } from '../units/unit.js';
+import { barringMarks, failureMark, reservedMark, type Voter } from '../units/voters.js';
 import { judge } from '../validation/judge.js';
-import { afterLease, type Need } from '../validation/needs.js';
+import { afterLease, type Need, troubleMarks } from '../validation/needs.js';
 import type { Budget } from './budget.js';
 import type { AskingHost, RunningCampaign } from './lease-state.js';
 import { type Choice, choicesIn, nextUnits, uncutIn } from './sizing.js';
@@ -46,7 +46,8 @@ export interface PlannedUnit extends UnitLayout {
   id: string | null;
   campaign: RunningCampaign;
   needs: Need[];
-  tasks: readonly Task[];
+  /** What its trouble adds to the marks of its offer. */
+  marks: string[];
 }
 
 export interface Grant extends Choice {
@@ -74,6 +75,7 @@ class Planner {
   readonly #cuts = new Map<number, Plan['cuts'][number]>();
   readonly #turns = new Map<number, number>();
   readonly #units = new Map<string, PlannedUnit>();
+  readonly #guards = new Map<number, number>();
   #lastTurn: number;
   #aheadOfReplicas = false;
 
@@ -149,16 +151,35 @@ class Planner {
     return this.#grants.length > before && !host.suspended;
   }
 
+  /** The marks of the units that are reserved for others than this host. */
+  private async reservedMarks(campaign: RunningCampaign): Promise<string[]> {
+    if (this.demand.host.trusted) return [];
+    const guards = this.#guards.get(campaign.id) ?? (await this.supply.guards(campaign));
+    this.#guards.set(campaign.id, guards);
+    return Array.from({ length: guards + 1 }, (_, needed) => reservedMark(needed));
+  }
+
+  /** Gives nothing for a unit that has become reserved since its offer was stored. */
+  private async planned(offered: Unit, campaign: RunningCampaign): Promise<PlannedUnit | undefined> {
+    const { needs, trouble } = judge(offered, this.demand.now);
+    const { reservedFor } = trouble;
+    if (reservedFor !== null && (await this.reservedMarks(campaign)).includes(reservedMark(reservedFor))) return;
+    return { ...offered, campaign, needs, marks: troubleMarks(offered.tasks, trouble) };
+  }
+
   /** Hands out segments of units that exist. Units on which the host has failed are left out, unless `failed` says so. */
   private async *serve(campaign: RunningCampaign, want: Want, isCheck: boolean, failed?: 'also failed'): Grants {
     const { host, budget, holdings } = this.demand;
     if ((isCheck ? !host.trusted : host.suspended) || !campaign.offers.includes(want)) return;
     const voter = this.voter(isCheck);
     const marks = [...barringMarks(voter), ...(failed ? [] : [failureMark(host.hostId)])];
+    // A reserved unit is offered as a dispute.
+    if (want === 'dispute') marks.push(...(await this.reservedMarks(campaign)));
     const limit = budget.room + (budget.isTight(campaign, isCheck) ? SMALL_OFFERS : 0);
     const search = { campaignId: campaign.id, want, marks, unitIds: holdings.lateUnitIds, limit };
     for (const offered of await this.supply.offered(search)) {
-      const unit = this.#units.get(offered.id) ?? { ...offered, campaign, needs: judge(offered).needs };
+      const unit = this.#units.get(offered.id) ?? (await this.planned(offered, campaign));
+      if (!unit) continue;
       this.#units.set(offered.id, unit);
       for (;;) {
         const choice = budget.take(campaign, choicesIn(unit, unit.needs, voter, want, budget.sizeIn(campaign)));
@@ -193,7 +214,7 @@ class Planner {
       const needs = choice.segments.map(
         (segment): Need => ({ segment, want: 'replica', tasks: campaign.quorum, voters: [] }),
       );
-      yield this.grant({ ...choice.unit, id: null, campaign, needs, tasks: [] }, choice);
+      yield this.grant({ ...choice.unit, id: null, campaign, needs, marks: [] }, choice);
     }
   }
 }

@@ -7,9 +7,10 @@ import { confirmHost, type HostCredential } from '../auth/authenticate.js';
 import { allowance } from '../quotas/allowance.js';
 import { parseTaskId, type TaskKey } from '../units/task-id.js';
 import type { Want } from '../units/unit.js';
+import { type Standing, standing } from '../validation/probation.js';
 import type { QuickTransaction } from './quick-transaction.js';
 
-export interface AskingHost extends HostCredential {
+export interface AskingHost extends HostCredential, Standing {
   hostId: string;
   userId: string;
   trusted: boolean;
@@ -23,8 +24,6 @@ export interface AskingHost extends HostCredential {
   overturnedUnitId: string | null;
   /** The reason of the block that fits it, which may be empty. */
   block: string | null;
-  strikes: number;
-  struckAt: Date | null;
   seenAt: Date;
   /** What its quotas leave today. Null is no limit. */
   allowance: bigint | null;
@@ -88,13 +87,13 @@ export async function lockLeaseState(
     tx<AskingHost[]>`
       select h.id as host_id, h.user_id, u.trusted, h.setup_id, h.numbers_per_second, h.direct_numbers_per_second,
         h.sieved_numbers_per_second, h.sieved_direct_numbers_per_second,
-        h.token_hash, h.retired, h.strikes, h.struck_at, h.seen_at, ${allowance(tx, now)} as allowance,
+        h.token_hash, h.retired, standing.*, h.seen_at, ${allowance(tx, now)} as allowance,
         case when u.suspended then 'user' when h.suspended then 'host' end as suspended,
         case when u.suspended then u.overturned_unit_id else h.overturned_unit_id end as overturned_unit_id,
         (select coalesce(reason, '') from blocked_setups where setup_id = h.setup_id limit 1) as block,
         coalesce((select min(deadline) from tasks where state = 'leased') < ${now}, false) as overdue,
         (select contact from settings), (select notice from settings)
-      from hosts h join users u on u.id = h.user_id
+      from hosts h join users u on u.id = h.user_id, lateral (${standing(tx)}) standing
       where h.id = ${caller.id}`,
     // A union, not an `or`, so that each half has its own index. `limit 1` keeps the planner from turning the look-up of
     // each task's unit into a join that reads all units.

@@ -1,5 +1,6 @@
 import type { LeasedTask, LeaseReply, LeaseRequest } from '../../core/protocol/work.js';
 import type { HostCaller } from '../auth/access.js';
+import { isMisdated } from '../clock.js';
 import { withContact } from '../contact.js';
 import type { Context } from '../context.js';
 import { fromMask, numbersIn, segmentSizeOf, type UnitLayout } from '../units/layout.js';
@@ -69,7 +70,7 @@ async function answer(
   const held = [...live, ...late];
   const budget = new Budget(host, request, held.map(workloadOf));
   const reply = { tasks: missing.map(sentAgain), cancel, now: now.toISOString() };
-  if (now.getTime() - host.seenAt.getTime() >= SEEN_EVERY_MS) {
+  if (now.getTime() - host.seenAt.getTime() >= SEEN_EVERY_MS || isMisdated(host.seenAt, now)) {
     await tx`update hosts set seen_at = ${now} where id = ${host.hostId}`;
   }
 

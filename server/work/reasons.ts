@@ -52,7 +52,8 @@ export function refusalBefore(host: AskingHost, budget: Budget, holdsEnough: boo
     return refusal('holding-enough', WHEN_ONE_IS_DONE, 'This host holds all the tasks that it asked for.');
   const pause = pauseSeconds(host, now);
   if (host.strikes < PROBATION_STRIKES || (pause === 0 && budget.room > 0)) return undefined;
-  const message = `This host's last ${host.strikes} tasks were invalid, failed or expired, so it gets one mini at a time until one is valid.`;
+  const [whose, who] = host.inherited ? ["This account's", 'a new host'] : ["This host's", 'it'];
+  const message = `${whose} last ${host.strikes} tasks were invalid, failed or expired, so ${who} gets one mini at a time until one is valid.`;
   return refusal('probation', pause || WHEN_ONE_IS_DONE, message);
 }
 

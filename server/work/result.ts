@@ -8,7 +8,7 @@ import { cancelled } from '../units/cancel.js';
 import { type UnitLayout, weightOf } from '../units/layout.js';
 import type { Task, TaskFault, Unit } from '../units/unit.js';
 import type { Votes } from '../units/votes.js';
-import { judge } from '../validation/judge.js';
+import { countSegments } from '../validation/judge.js';
 
 type Reported = Result['segments'][number];
 
@@ -53,7 +53,7 @@ export function requireOwnSegments(unit: UnitLayout, task: Pick<Task, 'segments'
 
 function onOpenSegments(unit: Unit, task: Task, votes: Votes): Votes {
   if (unit.pruned) return new Map();
-  const { counts } = judge(unit);
+  const counts = countSegments(unit);
   const audits = (segment: number): boolean =>
     task.isCheck && unit.auditSegments.includes(segment) && !counts[segment]?.checked;
   return new Map([...votes].filter(([segment]) => !counts[segment]?.tally || audits(segment)));

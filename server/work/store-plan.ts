@@ -10,8 +10,8 @@ import type { QuickTransaction } from './quick-transaction.js';
 
 export type StoredTask = TaskKey & Pick<HeldTask, 'unitId' | 'isCheck' | 'deadline'>;
 
-function storeUnit(tx: Queries, { id, campaign, size, start, count, needs, tasks }: PlannedUnit): Query {
-  const { wants, barred } = offerOf(needs, tasks);
+function storeUnit(tx: Queries, { id, campaign, size, start, count, needs, marks }: PlannedUnit): Query {
+  const { wants, barred } = offerOf(needs, marks);
   if (id !== null) return tx`update units set wants = ${wants}, barred = ${barred} where id = ${id}`;
   return tx`
     insert into units (campaign_id, tally_kind, size, start, count, quorum, state, wants, barred)

@@ -58,8 +58,8 @@ export class Host {
     if (tasks.length > 0) await checkQuotas(world, this);
   }
 
-  async lease() {
-    const body = { size: this.size, max: this.max, holding: [...this.held.keys()] };
+  async lease(max = this.max) {
+    const body = { size: this.size, max, holding: [...this.held.keys()] };
     const reply = await this.send('POST', '/v1/tasks/lease', body, (seen) => this.noteLease(seen));
     for (const task of reply?.tasks ?? []) this.held.set(task.id, { task });
     for (const id of reply?.cancel ?? []) this.held.delete(id);

@@ -95,7 +95,7 @@ class World {
       if (ended.every(Boolean) && staying.every((host) => host.held.size === 0)) return;
       const before = this.record.size;
       for (const host of staying) {
-        if (host.held.size === 0) await host.lease();
+        if (host.held.size === 0) await host.lease(host.user.trusted ? 16 : host.max);
         for (const job of [...host.held.values()]) await host.report(job);
       }
       // Only a deadline, a pause or midnight can change anything now.

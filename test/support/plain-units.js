@@ -18,10 +18,10 @@ export const NOW = new Date('2030-01-10T12:00:00Z');
 
 /**
  * `result` has a letter for each segment that it voted on, a dash for one that it left out, and a space for one that was
- * not its own. It may also be `leased`, `expired`, `error` or `refused`, for a task on both segments.
+ * not its own. It may also be `leased`, `expired`, `error`, `refused` or `back` (handed back), for a task on both.
  */
 function taskOf([name, result], index) {
-  const state = { leased: 'leased', expired: 'expired', error: 'error', refused: 'invalid' }[result];
+  const state = { leased: 'leased', expired: 'expired', error: 'error', refused: 'invalid', back: 'cancelled' }[result];
   const letters = [...(state ? '--' : result)];
   const votes = letters.flatMap((letter, segment) => (/\w/.test(letter) ? [[segment, tallyOf(letter)]] : []));
   return {
@@ -31,6 +31,7 @@ function taskOf([name, result], index) {
     segments: letters.flatMap((letter, segment) => (letter === ' ' ? [] : segment)),
     leasedAt: NOW,
     deadline: new Date(NOW.getTime() + 3_600_000),
+    reportedAt: ['leased', 'expired'].includes(state) ? null : NOW,
     votes: state ? null : new Map(votes),
     turn: state ? null : index + 1,
     errorMessage: result === 'error' ? 'The device was lost.' : null,
@@ -52,6 +53,7 @@ export const unitWith = (tasks, fields) => ({
   segmentSize: 16n,
   quorum: 2,
   auditRate: 0,
+  deadlineSeconds: 100_000,
   auditSegments: [],
   state: 'open',
   tally: null,

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { judge } from '../../dist/server/validation/judge.js';
-import { unitWith } from '../support/plain-units.js';
+import { NOW, unitWith } from '../support/plain-units.js';
 
 const allDiffer = [...'ABCDEFGH'].map((letter, i) => `${i + 1}:A${letter}`).join(', ');
 
@@ -30,17 +30,28 @@ const CASES = [
     { auditSegments: [1] },
   ],
   ['two errors', '1:error, 2:error', 'open', '0 replica 2, 1 replica 2', 'error, error'],
-  ['three errors', '1:error, 2:error, 3:error', 'stuck', ''],
+  ['three errors', '1:error, 2:error, 3:error', 'open', '0 replica 2, 1 replica 2'],
+  ['three errors of trusted hosts', 'op1:error, op1:error, op2:error', 'stuck', ''],
   ['errors on what is settled now', '1:error, 2:error, 3:error, 4:AB, 5:AB', 'validated', ''],
   ['three refusals', '1:refused, 2:refused, 3:refused', 'open', '0 replica 2, 1 replica 2'],
-  ['eight votes with no quorum', allDiffer, 'stuck', ''],
+  ['eight votes with no quorum', allDiffer, 'stuck', '1 dispute 1'],
+  ['eight trusted ones', allDiffer.replaceAll(/\d/g, 'op$&'), 'stuck', ''],
+  [
+    'a trusted dissenter waits for the check',
+    '1:AB, op1:AC, 2:AB',
+    'validated',
+    '',
+    'valid 26, pending 26, valid 26',
+    { auditRate: 0.01 },
+  ],
+  ['unless there are no audits', '1:AB, op1:AC, 2:AB', 'validated', '', 'valid 26, invalid, valid 26'],
 ];
 
 const worthOf = ({ state, earned, pending }) => (earned + pending > 0n ? `${state} ${earned + pending}` : state);
 
 for (const [name, tasks, state, wanted, worth, fields] of CASES) {
   t.test(name, async (t) => {
-    const { unit, needs } = judge(unitWith(tasks, fields));
+    const { unit, needs } = judge(unitWith(tasks, fields), NOW);
     t.equal(unit.state, state);
     t.equal(needs.map((need) => `${need.segment} ${need.want} ${need.tasks}`).join(', '), wanted);
     if (worth !== undefined) t.equal(unit.tasks.map(worthOf).join(', '), worth);
@@ -49,7 +60,7 @@ for (const [name, tasks, state, wanted, worth, fields] of CASES) {
 }
 
 t.test("a unit's tally is the sum of what won on each segment", async (t) => {
-  const { unit } = judge(unitWith('1:AB, 2:AC, 3: C'));
+  const { unit } = judge(unitWith('1:AB, 2:AC, 3: C'), NOW);
   t.equal(unit.tally.totalSteps, 65n + 67n);
   t.hasStrict(unit.tasks[0].fault, { segment: 1, field: 'totalSteps' });
 });

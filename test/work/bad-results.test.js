@@ -66,18 +66,16 @@ t.test('an impossible result is invalid at once, casts no vote, and names its se
   t.equal((await (await grid.volunteer()).work()).state, 'valid');
 });
 
-t.test('a unit whose results are always refused on arrival becomes stuck, and a redo frees it', async (t) => {
+t.test('with no trusted host, a unit whose results are always refused is stuck, and a redo frees it', async (t) => {
   const grid = await testGrid(t, { quorum: 1 });
   const tasks = [];
   const states = [];
-  for (const host of await grid.volunteers(4)) {
-    for (let i = 0; i < 2; i++) {
-      tasks.push(await host.work((task) => changed(task, () => ({ totalSteps: '0' }))));
-      states.push((await grid.unit(tasks[0])).state);
-    }
+  for (const host of await grid.volunteers(8)) {
+    tasks.push(await host.work((task) => changed(task, () => ({ totalSteps: '0' }))));
+    states.push((await grid.unit(tasks[0])).state);
   }
   t.same(states, [...Array(7).fill('open'), 'stuck']);
-  t.match(await grid.campaign(), { stuckUnits: 1, waiting: /8 tasks failed on it/ });
+  t.match(await grid.campaign(), { stuckUnits: 1, waiting: /8 voters failed on it/ });
   const honest = await grid.volunteer();
   t.match(await honest.lease(), { reason: 'waiting-for-others', message: /stuck/ });
   await grid.redo({ unitId: tasks[0].unitId });

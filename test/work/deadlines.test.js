@@ -103,9 +103,9 @@ t.test('what a failed task finished votes and earns; its host gets the unit agai
   t.equal((await grid.campaign()).state, 'done');
 });
 
-t.test('three failures make a unit stuck, and a start that did not reach 1 is shown to the admin', async (t) => {
+t.test('three trusted failures make a unit stuck, and the admin sees a start that did not reach 1', async (t) => {
   const grid = await testGrid(t);
-  const [host, other] = await grid.volunteers(2);
+  const [host, other] = [await grid.operator(), await grid.volunteer()];
   const error = { message: 'It did not\u0000\n reach 1.', start: String(START + 7) };
   for (let i = 0; i < 3; i++) await host.report(await host.take(), [], error);
   t.match(await grid.campaign(), { stuckUnits: 1, waiting: /3 tasks failed on it/ });

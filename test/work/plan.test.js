@@ -5,7 +5,7 @@ import { Budget } from '../../dist/server/work/budget.js';
 import { planHandOut } from '../../dist/server/work/hand-out.js';
 import { askingHost, NOW, runningCampaign, unitWith } from '../support/plain-units.js';
 
-const unit = (id, tasks, fields) => judge(unitWith(tasks, { id, ...fields })).unit;
+const unit = (id, tasks, fields) => judge(unitWith(tasks, { id, ...fields }), NOW).unit;
 
 const REPLICA = unit('replica', '2:AB');
 const DISPUTE = unit('dispute', '2:AB, 3:AC');
@@ -13,16 +13,18 @@ const AUDIT = unit('audit', '2:AB, 3:AB', { auditSegments: [0] });
 const OWN = unit('own', '1:AB');
 const FAILED = unit('failed', '2:AB, 1:error');
 const OWN_TRUSTED = unit('own', 'op1:AB');
+const RESERVED = unit('reserved', '2:error, 3:error, 4:back, 5:expired');
 const ALL = [REPLICA, DISPUTE, AUDIT];
 const ALL_CUT = { end: 2n ** 20n };
 
-function plan({ units = [], name, host: fields, campaign, max = 4, leadLeft = 2n ** 30n, holdings }) {
+function plan({ units = [], guards = 1, name, host: fields, campaign, max = 4, leadLeft = 2n ** 30n, holdings }) {
   const supply = {
     offered: async ({ want, marks, unitIds, limit }) =>
       units
         .filter(({ id, wants }) => wants === want && !unitIds.includes(id))
         .filter(({ barred }) => !barred.split(' ').some((mark) => marks.includes(mark)))
         .slice(0, limit),
+    guards: async () => guards,
     uncut: async (listed) => ({ campaign: listed, leadLeft }),
   };
   const host = askingHost(fields, name);
@@ -46,6 +48,13 @@ const CASES = [
   ['a unit on which it failed comes after new ones', { units: [FAILED], max: 2 }, 'new, new'],
   ['and is given when there is nothing else', { units: [FAILED], campaign: ALL_CUT }, 'failed'],
   ['but not while it holds a task', { units: [FAILED], campaign: ALL_CUT, holdings: { empty: false } }, ''],
+  ['a volunteer does not get a reserved unit', { units: [RESERVED], max: 1 }, 'new'],
+  ['unless no trusted host works', { units: [RESERVED], max: 1, guards: 0 }, 'reserved'],
+  [
+    'a trusted host gives it both its votes, before replicas',
+    { units: [REPLICA, RESERVED], name: 'op1' },
+    'reserved, reserved check, reserved check, replica',
+  ],
   ['the lead stops new units', { leadLeft: 2047n }, 'new', { aheadOfReplicas: true }],
   ['and never replicas', { units: [REPLICA], leadLeft: 0n }, 'replica', { aheadOfReplicas: true }],
   ['the quota stops both', { units: [REPLICA], host: { allowance: 25n } }, '', { aheadOfReplicas: false }],
