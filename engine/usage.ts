@@ -8,6 +8,8 @@ export const noUsage = (): Usage => ({
   vendorCode: false,
 });
 
-/** The path that counted the most. */
-export const mainPath = ({ numbers }: Usage): Path =>
-  PATHS.reduce((main, path) => (numbers[path] > numbers[main] ? path : main));
+/** The path that counted the most, since `before`. */
+export function mainPath(usage: Usage, before = noUsage()): Path {
+  const counted = (path: Path): bigint => usage.numbers[path] - before.numbers[path];
+  return PATHS.reduce((main, path) => (counted(path) > counted(main) ? path : main));
+}

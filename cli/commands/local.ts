@@ -6,22 +6,28 @@ import { Client } from '../../client/client.js';
 import { Failure } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
+import { RECORD_KINDS } from '../../core/records/table.js';
 import { chooseDevices, deviceLabel, listDevices } from '../../engine/devices.js';
 import type { Device } from '../../engine/engine.js';
 import { RunningDevice } from '../../worker/running-device.js';
 import { type LocalResult, validateRange } from '../local/run.js';
+import { type Tables, tableExtent } from '../local/tables.js';
 import { deviceOption, jsonOption } from '../options.js';
 import { onStopSignal } from '../stop-signals.js';
 import { sentenceLog } from '../terminal/logs.js';
 import { duration, printJson, roughly } from '../terminal/output.js';
+import { table } from '../terminal/table.js';
+import { describeTally } from '../terminal/tally.js';
 import { wholeNumber } from '../whole-number.js';
 import { planFor } from '../worker/settings.js';
 
 /** Its hosts are the only ones, so a refusal is over as soon as the other has reported. */
 const INTERVALS_HERE = { longestSilence: 1 };
+const DEFAULT_STARTS = { full: '2**71', sieved: '1' };
 
 interface Flags {
-  start: string;
+  sieved?: boolean;
+  start?: string;
   count?: string;
   device: string;
   port: number;
@@ -30,12 +36,22 @@ interface Flags {
   json?: boolean;
 }
 
+function printTables(tables: Tables, end: bigint): void {
+  for (const kind of RECORD_KINDS) {
+    const stop = BigInt(tables[kind].provedBelow) < end ? '; from there on, the sieve could miss one' : '';
+    console.log(`Proved:      ${tableExtent(kind, tables[kind])}${stop}`);
+  }
+}
+
 function print(result: LocalResult, device: Device): void {
-  const { start, count, validatedUnits, path, seconds, numbersPerSecond, countedPerSecond } = result;
+  const { start, count, tally, records, validatedUnits, path, seconds, numbersPerSecond, countedPerSecond } = result;
+  if (records)
+    console.log(`${table(records.delay.rows, { 'delay record': (row) => row.start, steps: (row) => row.steps })}\n`);
   console.log(`Range:       ${count} numbers from ${start}`);
   console.log(`Validated:   ${validatedUnits} ${validatedUnits === 1 ? 'unit' : 'units'}, by two hosts and an audit`);
-  console.log(`Longest:     ${result.maxSteps} steps at ${result.maxStart}`);
-  console.log(`Total steps: ${result.totalSteps}`);
+  console.log(describeTally(tally).join('\n'));
+  if (records) printTables(records, start + count);
+  else if ('finds' in tally) console.log('Proved:      only that these numbers reach 1, if all smaller ones do');
   if (path === null) {
     console.log('An earlier run counted all of it.');
     return;
@@ -46,7 +62,8 @@ function print(result: LocalResult, device: Device): void {
 }
 
 async function local(flags: Flags): Promise<void> {
-  const start = parseNumber(flags.start);
+  const kind = flags.sieved ? 'sieved' : 'full';
+  const start = parseNumber(flags.start ?? DEFAULT_STARTS[kind]);
   const count = flags.count === undefined ? undefined : parseNumber(flags.count);
   checkedRange(start, count ?? 1n);
   const { devices, notice } = chooseDevices(await listDevices(), flags.device);
@@ -55,7 +72,8 @@ async function local(flags: Flags): Promise<void> {
   console.error(`Starting the database, and testing ${deviceLabel(device)}.`);
 
   // Each range has a folder of its own, so that one --data can hold several.
-  const directory = flags.data && join(flags.data, 'local', `${start}+${count ?? 'default'}`);
+  const folder = `${flags.sieved ? 'sieved-' : ''}${start}+${count ?? 'default'}`;
+  const directory = flags.data && join(flags.data, 'local', folder);
   const adminToken = randomBytes(32).toString('base64url');
   // Loaded only now, while the device's child is already at work.
   const starting = import('../../server/start.js').then(({ startServer }) =>
@@ -75,7 +93,7 @@ async function local(flags: Flags): Promise<void> {
     intervals: INTERVALS_HERE,
     log,
     measureAfter,
-    fullOnly: true,
+    fullOnly: !flags.sieved,
   });
   // It is tested while the server starts. `validateRange` reports a failure.
   running.measure().catch(() => {});
@@ -92,12 +110,13 @@ async function local(flags: Flags): Promise<void> {
   try {
     console.error(`Dashboard: ${server.url}/`);
     const admin = new Client(server.url, adminToken, 'admin token');
-    const result = await validateRange({ admin, device, running, log, start, count, directory });
+    const result = await validateRange({ admin, device, running, log, kind, start, count, directory });
     if (!result) {
       const next = directory ? 'The same command goes on from here.' : 'With --data DIR, a run can be resumed.';
       throw new Failure(`Stopped before the range was validated. ${next}`);
     }
-    if (flags.json) printJson({ ...result, device: device.name });
+    const { tally, ...figures } = result;
+    if (flags.json) printJson({ ...tally, ...figures, device: device.name });
     else print(result, device);
     if (!flags.keepOpen || signal.aborted) return;
     console.error(`The dashboard stays at ${server.url}/ until Ctrl-C. Its admin token is ${adminToken}`);
@@ -111,7 +130,8 @@ async function local(flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .description('Runs a database, a server and two hosts on this machine, until a range is validated and audited.')
-    .option('--start <n>', 'the first number', '2**71')
+    .option('--sieved', 'run a sieved campaign: from 1, it proves the record tables')
+    .option('--start <n>', 'the first number (default: "2**71", or 1 if sieved)')
     .option('--count <n>', "how many numbers (default: about 20 seconds' worth)")
     .addOption(deviceOption())
     .option('--port <port>', "the server's port (default: any free one)", wholeNumber(0, 65_535), 0)

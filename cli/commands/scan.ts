@@ -2,24 +2,13 @@ import type { Command } from 'commander';
 import { InputError } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
 import { checkedRange } from '../../core/range.js';
-import type { AnyTally } from '../../core/tally/kinds.js';
 import { countRange } from '../../engine/count.js';
 import { deviceLabel } from '../../engine/devices.js';
 import { mainPath } from '../../engine/usage.js';
 import { addEngineFlags, type EngineFlags, pathOption, withEngine } from '../engine-flags.js';
 import { duration, printJson, roughly } from '../terminal/output.js';
 import { showProgress } from '../terminal/progress.js';
-
-const MOST_FINDS_SHOWN = 20;
-
-function describe(tally: AnyTally): string[] {
-  const steps = [`Longest:     ${tally.maxSteps} steps at ${tally.maxStart}`, `Total steps: ${tally.totalSteps}`];
-  if (!('climbers' in tally)) return steps;
-  const { climbers, finds } = tally;
-  if (climbers === 0n) return ['Climbers:    none'];
-  const listed = finds.length > MOST_FINDS_SHOWN ? `${finds.length} (--json lists them)` : finds.join(', ') || 'none';
-  return [`Climbers:    ${climbers} (the steps below are theirs alone)`, ...steps, `Finds:       ${listed}`];
-}
+import { describeTally } from '../terminal/tally.js';
 
 async function scan(startText: string, countText: string, flags: EngineFlags): Promise<void> {
   const range = checkedRange(parseNumber(startText), parseNumber(countText));
@@ -41,7 +30,7 @@ async function scan(startText: string, countText: string, flags: EngineFlags): P
       return printJson({ ...tally, ...range, device: device.name, path, seconds, setupSeconds, numbersPerSecond });
     }
     console.log(`Range:       ${range.count} numbers from ${range.start}`);
-    console.log(describe(tally).join('\n'));
+    console.log(describeTally(tally).join('\n'));
     console.log(
       `Speed:       ${roughly(numbersPerSecond)} numbers/s (${duration(seconds)}, after ${duration(setupSeconds)} of set-up)`,
     );

@@ -3,12 +3,15 @@
 import { z } from 'zod';
 import type { Client } from '../../client/client.js';
 import { RequestError } from '../../client/request-error.js';
+import { allRows } from '../../client/validated.js';
 import { bigInput } from '../../core/number-schemas.js';
 import { keyReply } from '../../core/protocol/accounts.js';
 import { endOf, type Range } from '../../core/range.js';
 import { fullCount } from '../../core/tally/full.js';
+import type { AnyTally, Kind } from '../../core/tally/kinds.js';
+import { sievedCount } from '../../core/tally/sieved.js';
 
-const NAME = 'local';
+export const CAMPAIGN_NAME = 'local';
 
 const campaignReply = z.object({
   start: bigInput,
@@ -16,6 +19,7 @@ const campaignReply = z.object({
   state: z.string(),
   validatedNumbers: bigInput,
   tally: fullCount.input.nullable(),
+  sievedTally: sievedCount.input.omit({ finds: true }).nullable(),
   units: z.int(),
   validatedUnits: z.int(),
   stuckUnits: z.int(),
@@ -29,22 +33,32 @@ export const isFinished = (campaign: Campaign): boolean =>
   campaign.state === 'done' && campaign.outstandingAudits === 0 && campaign.pendingRedos === 0;
 
 export const readCampaign = (admin: Client): Promise<Campaign> =>
-  admin.request('GET', `/v1/campaigns/${NAME}`, campaignReply);
+  admin.request('GET', `/v1/campaigns/${CAMPAIGN_NAME}`, campaignReply);
+
+/** Of what is validated. A campaign's reply has no room for its finds, so they are read from their own list. */
+export async function readTally(admin: Client, { tally, sievedTally }: Campaign): Promise<AnyTally | null> {
+  if (!sievedTally) return tally;
+  const finds: bigint[] = [];
+  const listed = allRows(admin, `/v1/campaigns/${CAMPAIGN_NAME}/finds`, z.object({ start: bigInput }));
+  for await (const { start } of listed) finds.push(start);
+  return { ...sievedTally, finds };
+}
 
 /** The campaign of an earlier run, or else a new one. */
-export async function openCampaign(admin: Client, range: Range, miniSize: bigint): Promise<Campaign> {
+export async function openCampaign(admin: Client, kind: Kind, range: Range, miniSize: bigint): Promise<Campaign> {
   try {
     return await readCampaign(admin);
   } catch (error) {
     if (!(error instanceof RequestError) || error.status !== 404) throw error;
   }
-  const body = { name: NAME, start: range.start, end: endOf(range), miniSize };
+  const body = { name: CAMPAIGN_NAME, kind, start: range.start, end: endOf(range), miniSize };
   await admin.request('POST', '/v1/admin/campaigns', z.unknown(), { body });
   return readCampaign(admin);
 }
 
 export async function whyItWaits(admin: Client): Promise<string> {
-  return (await admin.request('GET', `/v1/admin/campaigns/${NAME}`, z.object({ waiting: z.string() }))).waiting;
+  return (await admin.request('GET', `/v1/admin/campaigns/${CAMPAIGN_NAME}`, z.object({ waiting: z.string() })))
+    .waiting;
 }
 
 /** A key of the one trusted user. An earlier run's user gets a new one, so that none need be stored. */
@@ -56,6 +70,6 @@ export async function operatorKey(admin: Client): Promise<string> {
   );
   const reply = rows[0]
     ? admin.request('POST', `/v1/admin/users/${rows[0].id}/key`, keyReply)
-    : admin.request('POST', '/v1/admin/users', keyReply, { body: { name: NAME, trusted: true } });
+    : admin.request('POST', '/v1/admin/users', keyReply, { body: { name: CAMPAIGN_NAME, trusted: true } });
   return (await reply).key;
 }

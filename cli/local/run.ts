@@ -4,15 +4,25 @@ import { join } from 'node:path';
 import { Client } from '../../client/client.js';
 import { Failure } from '../../core/failure.js';
 import type { Range } from '../../core/range.js';
-import type { Tally } from '../../core/tally/full.js';
+import type { AnyTally, Kind } from '../../core/tally/kinds.js';
 import type { Device, Path } from '../../engine/engine.js';
+import { mainPath } from '../../engine/usage.js';
 import { sleep, systemClock } from '../../worker/clock.js';
 import type { Log } from '../../worker/log.js';
 import type { RunningDevice } from '../../worker/running-device.js';
 import { HostFolder } from '../../worker/storage/host-folder.js';
 import { showProgress } from '../terminal/progress.js';
-import { type Campaign, isFinished, openCampaign, operatorKey, readCampaign, whyItWaits } from './campaign.js';
+import {
+  type Campaign,
+  isFinished,
+  openCampaign,
+  operatorKey,
+  readCampaign,
+  readTally,
+  whyItWaits,
+} from './campaign.js';
 import { defaultCount, miniSizeFor, taskSizeFor } from './plan.js';
+import { type Tables, TableWatch } from './tables.js';
 
 const HOSTS = ['local-1', 'local-2'];
 const BUFFER_SECONDS = 600;
@@ -24,13 +34,17 @@ export interface LocalRun {
   device: Device;
   running: RunningDevice;
   log: Log;
+  kind: Kind;
   start: bigint;
   count: bigint | undefined;
   /** Where the hosts keep their tasks. */
   directory: string | undefined;
 }
 
-export interface LocalResult extends Range, Tally {
+export interface LocalResult extends Range {
+  tally: AnyTally;
+  /** Only a sieved range from 1 has them. */
+  records?: Tables;
   units: number;
   validatedUnits: number;
   /** These four are about this run alone, and leave out the set-up. No path means that nothing was left to count. */
@@ -40,23 +54,28 @@ export interface LocalResult extends Range, Tally {
   countedPerSecond: number;
 }
 
-async function addHosts({ admin, running, directory, log }: LocalRun, count: bigint): Promise<void> {
+async function addHosts({ admin, running, directory, log, kind }: LocalRun, count: bigint): Promise<void> {
   const account = new Client(admin.server, await operatorKey(admin));
   for (const name of HOSTS) {
     const folder = directory === undefined ? undefined : new HostFolder(join(directory, name), log);
-    const plan = { deviceId: name, name, size: taskSizeFor(count), bufferSeconds: BUFFER_SECONDS };
+    const plan = { deviceId: name, name, size: taskSizeFor(kind, count), bufferSeconds: BUFFER_SECONDS };
     await running.addHost({ account, folder, plan });
   }
 }
 
 /** Gives the campaign once it is finished, and nothing if the device stops before. */
-async function watch({ admin, running }: LocalRun, before: Campaign): Promise<Campaign | undefined> {
+async function watch(
+  { admin, running }: LocalRun,
+  before: Campaign,
+  tables?: TableWatch,
+): Promise<Campaign | undefined> {
   const progress = showProgress('Validated', before.end - before.start, before.validatedNumbers);
   try {
     while (!running.stopped) {
       const campaign = await readCampaign(admin);
       progress.update(campaign.validatedNumbers);
       if (isFinished(campaign)) return campaign;
+      await tables?.note(progress.note);
       if (campaign.stuckUnits > 0) throw new Failure(`The range cannot be validated. ${await whyItWaits(admin)}`);
       const [first, second] = running.refusals.map(
         (refusal) => HOPELESS.includes(refusal?.reason ?? '') && refusal?.message,
@@ -74,15 +93,19 @@ async function watch({ admin, running }: LocalRun, before: Campaign): Promise<Ca
 
 /** Nothing if the device is stopped first. */
 export async function validateRange(run: LocalRun): Promise<LocalResult | undefined> {
-  const { admin, running, start } = run;
-  const speed = (await running.measure())?.full.usual;
-  if (!speed) return undefined;
-  const asked = { start, count: run.count ?? defaultCount(start, speed) };
+  const { admin, running, kind, start } = run;
+  const speeds = await running.measure();
+  if (!speeds) return undefined;
+  const speed = speeds[kind]?.usual;
+  if (!speed) throw new Failure('This device cannot sieve. Choose another with --device, such as cpu.');
+  const asked = { start, count: run.count ?? defaultCount(kind, start, speed) };
   const cpuSpeed = run.device.kind === 'gpu' ? undefined : speed;
-  const before = await openCampaign(admin, asked, miniSizeFor(asked.count, cpuSpeed));
+  const before = await openCampaign(admin, kind, asked, miniSizeFor(kind, asked.count, cpuSpeed));
   const count = before.end - before.start;
   const resumed = before.units > 0 ? ', from where an earlier run was' : '';
-  console.error(`Counting ${count} numbers from ${start} on each of two hosts${resumed}.`);
+  console.error(
+    `${kind === 'sieved' ? 'Sieving' : 'Counting'} ${count} numbers from ${start} on each of two hosts${resumed}.`,
+  );
 
   await addHosts(run, count);
   const usedBefore = await running.usage();
@@ -90,19 +113,23 @@ export async function validateRange(run: LocalRun): Promise<LocalResult | undefi
   const working = running.run();
   working.catch(() => {});
   try {
-    const campaign = await watch(run, before);
-    if (!campaign?.tally) return undefined;
+    const tables = kind === 'sieved' && start === 1n ? new TableWatch(admin) : undefined;
+    const campaign = await watch(run, before, tables);
+    if (!campaign) return undefined;
     const seconds = systemClock.now() - began;
     const counted = running.activity.numbersCounted;
     const used = await running.usage();
-    const share = (path: Path): bigint => (used?.numbers[path] ?? 0n) - (usedBefore?.numbers[path] ?? 0n);
+    const tally = await readTally(admin, campaign);
+    const records = await tables?.finished(() => running.stopped);
+    if (!tally || (tables && !records)) return undefined;
     return {
-      ...campaign.tally,
+      tally,
+      records,
       start,
       count,
       units: campaign.units,
       validatedUnits: campaign.validatedUnits,
-      path: counted === 0 ? null : share('merged') > share('direct') ? 'merged' : 'direct',
+      path: counted === 0 || !used ? null : mainPath(used, usedBefore),
       seconds,
       numbersPerSecond: Number(count - before.validatedNumbers) / seconds,
       countedPerSecond: counted / seconds,

@@ -5,6 +5,8 @@ export interface Progress {
   update(done: bigint): void;
   /** Prints a line of results on standard output, without tearing the bar. */
   print(line: string): void;
+  /** The same, on standard error. */
+  note(line: string): void;
   stop(): void;
 }
 
@@ -28,17 +30,19 @@ export function showProgress(label: string, total: bigint, doneBefore = 0n): Pro
     });
     let last = doneBefore;
     const start = (): void => bar.start(100, share(last), { text: describe(last) });
+    const aboveBar = (write: (line: string) => void) => (line: string) => {
+      bar.stop();
+      write(line);
+      start();
+    };
     start();
     return {
       update(done) {
         last = done;
         bar.update(share(done), { text: describe(done) });
       },
-      print(line) {
-        bar.stop();
-        console.log(line);
-        start();
-      },
+      print: aboveBar(console.log),
+      note: aboveBar(console.error),
       stop: () => bar.stop(),
     };
   }
@@ -50,6 +54,7 @@ export function showProgress(label: string, total: bigint, doneBefore = 0n): Pro
       console.error(`${label} ${describe(done)}`);
     },
     print: console.log,
+    note: console.error,
     stop() {},
   };
 }

@@ -18,13 +18,17 @@ import { CPU, tabledTally, until } from '../support/worker.js';
 const START = 2n ** 71n;
 
 t.test('units fit the range and the device', async (t) => {
-  t.equal(miniSizeFor(1n, 1e7), 64n);
-  t.equal(miniSizeFor(2n ** 24n, 1e7), 2n ** 21n);
-  t.equal(miniSizeFor(2n ** 44n), 2n ** 40n);
-  t.equal(miniSizeFor(2n ** 44n, 1e7), 2n ** 32n, 'a slow device still shows progress');
-  t.strictSame([2n ** 44n, 2n ** 52n].map(taskSizeFor), ['mini', 'auto']);
-  t.equal(defaultCount(START, 2 ** 27), 2n ** 30n);
-  t.equal(defaultCount(2n ** 128n - 5n, 1e7), 5n);
+  t.equal(miniSizeFor('full', 1n, 1e7), 64n);
+  t.equal(miniSizeFor('full', 2n ** 24n, 1e7), 2n ** 21n);
+  t.equal(miniSizeFor('full', 2n ** 44n), 2n ** 40n);
+  t.equal(miniSizeFor('full', 2n ** 44n, 1e7), 2n ** 32n, 'a slow device still shows progress');
+  t.equal(miniSizeFor('sieved', 2n ** 50n), 2n ** 46n);
+  t.strictSame(
+    [2n ** 44n, 2n ** 52n].map((count) => taskSizeFor('full', count)),
+    ['mini', 'auto'],
+  );
+  t.equal(defaultCount('full', START, 2 ** 27), 2n ** 30n);
+  t.equal(defaultCount('full', 2n ** 128n - 5n, 1e7), 5n);
 });
 
 t.test(
@@ -71,6 +75,6 @@ t.test('a range that cannot be validated ends the run with the reason', async (t
   const admin = new Client((await testServer(t)).url, ADMIN);
   const log = sentenceLog('error', () => {});
   const running = new RunningDevice({ ...planFor(CPU, {}), intervals: { longestSilence: 0.2 }, log, open });
-  const run = { admin, device: CPU, running, log, start, count: 64n };
+  const run = { admin, device: CPU, running, log, kind: 'full', start, count: 64n };
   await t.rejects(validateRange(run), { message: /^The range cannot be validated.*stuck/ });
 });
