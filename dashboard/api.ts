@@ -4,13 +4,32 @@ import type { z } from 'zod';
 import { Failure } from '../core/failure.js';
 
 const TOKEN_KEY = 'collatz-admin-token';
-const TIMEOUT_MS = 15_000;
+/** Only reads give up. A change that the server has begun goes on, whoever waits for it. */
+const READ_TIMEOUT_MS = 15_000;
 
 /** A reply's type, from its schema in core/protocol. */
 export type Reply<Schema> = z.infer<Schema>;
 
-/** The server understood, and said no. Any other failure means that it is away. */
-export class Refusal extends Failure {}
+/** The server understood, and said no. */
+export class Refusal extends Failure {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly retryAfterSeconds: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The server is away, or failed. It may have done what was asked. */
+export class Unanswered extends Failure {
+  constructor(
+    message: string,
+    readonly method: string,
+  ) {
+    super(message);
+  }
+}
 
 /** `session`: signed in or out. `change`: the admin changed something. `reach`: the server went away or came back. */
 export const events = new EventTarget();
@@ -39,14 +58,15 @@ export async function request<Result>(
       ...(body !== undefined && { 'content-type': 'application/json' }),
     },
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: method === 'GET' ? AbortSignal.timeout(READ_TIMEOUT_MS) : null,
   }).catch(() => undefined);
   const json = await reply?.json().catch(() => undefined);
   if (reply?.ok && (json || reply.status === 204)) return json;
-  if (!reply || !json?.message) throw new Failure('The server is not answering.');
+  if (!reply || !json?.message) throw new Unanswered('The server is not answering.', method);
+  if (reply.status >= 500) throw new Unanswered(json.message, method);
   // Asking on with a token that was replaced would only lock this address out.
   if (reply.status === 401 && forAdmin && token === adminToken()) setAdminToken(null);
-  throw new (reply.status < 500 ? Refusal : Failure)(json.message);
+  throw new Refusal(json.message, reply.status, Number(reply.headers.get('retry-after')) || 0);
 }
 
 /** A path with each value escaped: path`users/${id}`. */

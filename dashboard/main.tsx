@@ -1,5 +1,5 @@
 // The frame around every page, and which page an address after the # names.
-import type { Earner } from '../core/protocol/credit.js';
+import { type Address, oneOf, readAddress } from './address.js';
 import { events, path } from './api.js';
 import { AdminPage } from './pages/admin.js';
 import { CampaignPage } from './pages/campaign.js';
@@ -7,28 +7,19 @@ import { CompetitionPage } from './pages/competition.js';
 import { DevicesPage } from './pages/devices.js';
 import { HostPage, TeamPage, UserPage } from './pages/earners.js';
 import { FrontPage } from './pages/front.js';
-import { EARNERS, LeaderboardPage } from './pages/leaderboard.js';
+import { LeaderboardPage } from './pages/leaderboard.js';
 import { StartPage } from './pages/start.js';
 import { UnitPage } from './pages/unit.js';
+import { EARNERS } from './parts/credit.js';
 import { Heading } from './parts/layout.js';
 import { outage } from './parts/live.js';
 import { type ComponentChildren, Fragment, h, render } from './vendor/preact.js';
 
-const SECTIONS = { '': 'Search', leaderboard: 'Leaderboard', devices: 'Devices', admin: 'Admin' };
+const SECTIONS = { '': 'Overview', leaderboard: 'Leaderboard', devices: 'Devices', admin: 'Admin' };
 
-function address(): [section: string, subject: string] {
-  const [, section = '', subject = ''] = location.hash.split('/');
-  try {
-    return [section, decodeURIComponent(subject)];
-  } catch {
-    return [section, subject];
-  }
-}
-
-function pageOf(section: string, subject: string): ComponentChildren {
+function pageOf({ section, subject }: Address): ComponentChildren {
   if (section === '') return <FrontPage />;
-  if (section === 'leaderboard')
-    return <LeaderboardPage by={Object.hasOwn(EARNERS, subject) ? (subject as Earner) : 'user'} />;
+  if (section === 'leaderboard') return <LeaderboardPage by={oneOf(EARNERS, subject)} />;
   if (section === 'devices') return <DevicesPage />;
   if (section === 'admin') return <AdminPage />;
   if (section === 'start') return <StartPage key={subject} typed={subject} />;
@@ -54,7 +45,7 @@ function follow(event: SubmitEvent): void {
 }
 
 function App() {
-  const [section, subject] = address();
+  const address = readAddress();
   const away = outage();
   return (
     <Fragment>
@@ -65,7 +56,7 @@ function App() {
         </a>
         <nav aria-label="Sections">
           {Object.entries(SECTIONS).map(([key, name]) => (
-            <a key={key} href={`#/${key}`} aria-current={key === section ? 'page' : undefined}>
+            <a key={key} href={`#/${key}`} aria-current={key === address.section ? 'page' : undefined}>
               {name}
             </a>
           ))}
@@ -85,7 +76,7 @@ function App() {
         {away && <p>{away} What you see may be out of date. This page keeps trying.</p>}
       </div>
       <main class="grid" tabIndex={-1}>
-        {pageOf(section, subject)}
+        {pageOf(address)}
       </main>
       <footer class="muted small">
         A unit is validated when a quorum of voters agrees on each of its segments. Times are in UTC.{' '}
@@ -99,8 +90,11 @@ const draw = (): void => render(<App />, document.getElementById('app') as HTMLE
 
 // A turn later, since a part may announce while it is being drawn or removed.
 for (const name of ['session', 'reach']) events.addEventListener(name, () => queueMicrotask(draw));
-addEventListener('hashchange', () => {
+addEventListener('hashchange', ({ oldURL }) => {
   draw();
+  const [before, now] = [readAddress(new URL(oldURL).hash), readAddress()];
+  // A choice within a page leaves the reader where they are.
+  if (before.section === now.section && before.subject === now.subject) return;
   scrollTo(0, 0);
   document.querySelector('main')?.focus({ preventScroll: true });
 });

@@ -4,8 +4,9 @@ import { moment, readableCount } from '../format.js';
 import { Badge, Card, Fact, Facts, IdLink } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Fragment, h } from '../vendor/preact.js';
-import { Action, RedoButton } from './action.js';
+import { Action } from './action.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
+import { RedoButton } from './redo.js';
 
 export const AccountState = ({ account }: { account: User | Host }) => (
   <Fragment>
@@ -49,7 +50,14 @@ export function AccountControls({ kind, id }: { kind: 'user' | 'host'; id: strin
                   {!quota.inherited && <Action label="Inherit the quota" run={() => request('DELETE', quotaPath)} />}
                   <Action
                     label={suspended ? 'Reinstate' : 'Suspend'}
-                    confirm={suspended ? undefined : `Suspend ${kind} ${id}, and cancel the tasks that it holds?`}
+                    look={suspended ? undefined : 'danger'}
+                    confirm={() =>
+                      !suspended && (
+                        <p>
+                          Suspend <bdi>{account.name}</bdi>, and cancel the tasks that this {kind} holds?
+                        </p>
+                      )
+                    }
                     run={() => request('PATCH', own, { suspended: !suspended })}
                   />
                   <RedoButton kind={kind} id={id} />

@@ -1,83 +1,106 @@
 // Something that the admin does: a button, with fields if it needs any, that says what came of it.
-import type { Redo } from '../../core/protocol/validation.js';
-import { announce, request } from '../api.js';
-import { counted } from '../format.js';
-import { Component, type ComponentChildren, h } from '../vendor/preact.js';
+import { announce, Unanswered } from '../api.js';
+import { Component, type ComponentChildren, createRef, h, isValidElement } from '../vendor/preact.js';
+
+/** Gives the text of a field by its name. */
+export type Fields = (name: string) => string;
 
 interface Props {
   label: string;
-  /** Asked first, for what takes work or credit from someone. */
-  confirm?: string;
-  primary?: boolean;
-  /** Gets the text of a field by its name. A string that it returns is shown. */
-  run: (field: (name: string) => string) => Promise<unknown>;
+  /** What to show and ask first, for what takes work or credit from someone. If it gives nothing, nothing is asked. */
+  confirm?: (field: Fields) => ComponentChildren | Promise<ComponentChildren>;
+  look?: 'primary' | 'danger';
+  /** Text or an element that it returns is shown. */
+  run: (field: Fields) => Promise<unknown>;
   children?: ComponentChildren;
 }
 
-export class Action extends Component<Props, { message?: string; failed?: boolean }> {
+interface State {
+  busy?: boolean;
+  question?: ComponentChildren;
+  outcome?: ComponentChildren;
+  failed?: boolean;
+}
+
+const UNKNOWN = 'No answer came, so this may or may not have been done. Look before you try again.';
+
+/** The server names a field as its JSON does. This names it as the form does, whose inputs have the JSON's names. */
+function inFormsWords(message: string, form: HTMLFormElement): string {
+  return message.replace(/(?<=^|\. )([\w.]+): /g, (whole, name: string) => {
+    const label = (form.elements.namedItem(name) as HTMLInputElement | null)?.labels?.[0]?.firstChild?.textContent;
+    if (label) return `${label}: `;
+    return name === 'body' ? '' : whole;
+  });
+}
+
+export class Action extends Component<Props, State> {
+  private readonly dialog = createRef<HTMLDialogElement>();
   private busy = false;
+
+  private async isConfirmed(field: Fields): Promise<boolean> {
+    const question = await this.props.confirm?.(field);
+    if (!question) return true;
+    await new Promise<void>((drawn) => this.setState({ question }, drawn));
+    const dialog = this.dialog.current;
+    if (!dialog) return false;
+    dialog.showModal();
+    await new Promise((closed) => dialog.addEventListener('close', closed, { once: true }));
+    this.setState({ question: undefined });
+    return dialog.returnValue === 'yes';
+  }
 
   private readonly submit = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
+    if (this.busy) return;
     const form = event.currentTarget as HTMLFormElement;
-    if (this.busy || (this.props.confirm && !confirm(this.props.confirm))) return;
-    const fields = new FormData(form);
+    const typed = new FormData(form);
+    const field: Fields = (name) => String(typed.get(name) ?? '').trim();
     this.busy = true;
-    this.setState({ message: undefined });
+    this.setState({ busy: true, outcome: undefined, failed: false });
+    let sent = false;
     try {
-      const outcome = await this.props.run((name) => String(fields.get(name)).trim());
+      sent = await this.isConfirmed(field);
+      if (!sent) return;
+      const outcome = await this.props.run(field);
       form.reset();
-      this.setState({ message: typeof outcome === 'string' ? outcome : undefined, failed: false });
-      announce('change');
+      if (typeof outcome === 'string' || isValidElement(outcome)) this.setState({ outcome });
     } catch (error) {
-      this.setState({ message: (error as Error).message, failed: true });
+      const unknown = sent && error instanceof Unanswered && error.method !== 'GET';
+      this.setState({ outcome: unknown ? UNKNOWN : inFormsWords((error as Error).message, form), failed: true });
     } finally {
       this.busy = false;
+      this.setState({ busy: false });
+      if (sent) announce('change');
     }
   };
 
   override render(): ComponentChildren {
-    const { label, confirm, primary, children } = this.props;
-    const { message, failed } = this.state;
+    const { label, look, children } = this.props;
+    const { busy, question, outcome, failed } = this.state;
+    const answer = (word: string) => () => this.dialog.current?.close(word);
     return (
-      <form class="action" onSubmit={this.submit}>
+      <form class="action" onSubmit={this.submit} aria-busy={busy || undefined}>
         {children}
-        <button type="submit" class={confirm ? 'danger' : primary ? 'primary' : undefined}>
+        <button type="submit" class={look} aria-disabled={busy || undefined}>
           {label}
         </button>
-        <output class={failed ? 'bad' : 'muted'}>{message}</output>
+        <output class={failed ? 'bad' : 'muted'}>{busy && !question ? 'Working…' : outcome}</output>
+        {question && (
+          <dialog ref={this.dialog} aria-label={label}>
+            <div class="stack">
+              {question}
+              <div class="actions">
+                <button type="button" onClick={answer('no')} autofocus>
+                  Cancel
+                </button>
+                <button type="button" class="danger" onClick={answer('yes')}>
+                  {label}
+                </button>
+              </div>
+            </div>
+          </dialog>
+        )}
       </form>
     );
   }
-}
-
-export const Field = ({
-  label,
-  name,
-  hint,
-  required,
-}: {
-  label: string;
-  name: string;
-  hint?: string;
-  required?: boolean;
-}) => (
-  <label class="field">
-    <span class="label">{label}</span>
-    <input name={name} placeholder={hint} required={required} autocomplete="off" />
-  </label>
-);
-
-export function RedoButton({ kind, id }: { kind: 'user' | 'host' | 'unit' | 'block'; id: string }) {
-  const run = async (): Promise<string> => {
-    const { finishedAt, voidedTasks } = await request<Redo>('POST', 'admin/redos', { [`${kind}Id`]: id });
-    return finishedAt ? `Voided ${counted(voidedTasks, 'task')}.` : 'The redo is under way.';
-  };
-  return (
-    <Action
-      label="Redo"
-      run={run}
-      confirm={`Void all results of ${kind} ${id}, take their credit back, and have them done again? This cannot be undone.`}
-    />
-  );
 }

@@ -5,9 +5,12 @@ import { path, type Reply, request } from '../api.js';
 import { counted, grouped, moment } from '../format.js';
 import { InvalidRate } from '../parts/invalid-rate.js';
 import { Badge, Card, IdLink, Table } from '../parts/layout.js';
-import { Live, Paged } from '../parts/live.js';
+import { Live } from '../parts/live.js';
+import { Paged } from '../parts/paged.js';
 import { Fragment, h } from '../vendor/preact.js';
-import { Action, Field, RedoButton } from './action.js';
+import { Action } from './action.js';
+import { Field } from './fields.js';
+import { RedoButton } from './redo.js';
 
 const filled = (fields: Record<string, string>) =>
   Object.fromEntries(Object.entries(fields).filter(([, text]) => text.trim() !== ''));
@@ -51,7 +54,10 @@ export const SuspectDevices = () => (
                   key={JSON.stringify([row.device, row.appVersion])}
                   label="Block"
                   run={() => block(row)}
-                  confirm={`Give no more work to app ${row.appVersion} on devices whose name contains "${row.device.name}" and whose driver contains "${row.device.driver}"?`}
+                  look="danger"
+                  confirm={() =>
+                    `Give no more work to app ${row.appVersion} on devices whose name contains "${row.device.name}" and whose driver contains "${row.device.driver}"?`
+                  }
                 />
               ),
             },
@@ -70,7 +76,7 @@ function matches({ appVersion, device }: Block): string {
 export const Blocks = () => (
   <Card title="Blocks">
     <div class="stack">
-      <Paged<Block> path="admin/blocks?limit=10">
+      <Paged<Block> name="blocks" path="admin/blocks?limit=10">
         {(rows) => (
           <Table
             rows={rows}
@@ -104,7 +110,8 @@ export const Blocks = () => (
       </Paged>
       <Action
         label="Add block"
-        confirm="Give no more work to the hosts that match?"
+        look="danger"
+        confirm={() => 'Give no more work to the hosts that match?'}
         run={(field) =>
           block(
             {
@@ -133,7 +140,7 @@ function Target({ hostId, userId, unitId, blockId }: Redo) {
 
 export const Redos = () => (
   <Card title="Redos" span={6}>
-    <Paged<Redo> path="admin/redos?limit=5">
+    <Paged<Redo> name="redos" path="admin/redos?limit=5">
       {(rows) => (
         <Table
           rows={rows}

@@ -2,7 +2,8 @@ import type { Quota } from '../../core/protocol/quotas.js';
 import { request } from '../api.js';
 import { credit as amount, readableCount } from '../format.js';
 import { h } from '../vendor/preact.js';
-import { Action, Field } from './action.js';
+import { Action } from './action.js';
+import { Field } from './fields.js';
 
 export const inMinis = (minis: number): string => `${amount(minis)} ${minis === 1 ? 'mini' : 'minis'}`;
 
@@ -12,11 +13,11 @@ export const quotaInWords = ({ dailyNumbers, dailyMinis }: Quota): string =>
 export const QuotaForm = ({ path }: { path: string }) => (
   <Action
     label="Set quota"
-    primary
+    look="primary"
     run={(field) =>
-      request('PUT', path, { dailyNumbers: field('quota') }).then(() => 'It applies from the next lease.')
+      request('PUT', path, { dailyNumbers: field('dailyNumbers') }).then(() => 'It applies from the next lease.')
     }
   >
-    <Field label="New daily quota" name="quota" hint="134 mini, or unlimited" required />
+    <Field label="New daily quota" name="dailyNumbers" hint="134 mini, or unlimited" required />
   </Action>
 );

@@ -7,10 +7,12 @@ import { path, type Reply, request } from '../api.js';
 import { grouped, moment } from '../format.js';
 import { CampaignLink } from '../parts/campaign.js';
 import { Badge, Card, IdLink, Table } from '../parts/layout.js';
-import { Live, Paged } from '../parts/live.js';
+import { Live } from '../parts/live.js';
 import { StartLink } from '../parts/numbers.js';
+import { Paged } from '../parts/paged.js';
 import { h } from '../vendor/preact.js';
-import { Action, RedoButton } from './action.js';
+import { Action } from './action.js';
+import { RedoButton } from './redo.js';
 
 function Units({ name, title, filter, count }: { name: string; title: string; filter: string; count?: number }) {
   return (
@@ -19,7 +21,11 @@ function Units({ name, title, filter, count }: { name: string; title: string; fi
         {title}
         {count ? `: ${grouped(count)}` : ''}
       </h3>
-      <Paged<UnitReply> path={`${path`campaigns/${name}/units`}?limit=5&${filter}`} seconds={10}>
+      <Paged<UnitReply>
+        name={`${name} ${title}`}
+        path={`${path`campaigns/${name}/units`}?limit=5&${filter}`}
+        seconds={10}
+      >
         {(rows) =>
           rows.length === 0 ? (
             <p class="muted">None.</p>
@@ -95,7 +101,7 @@ export const Campaigns = () => (
 
 export const EndlessStarts = () => (
   <Card title="Starts that did not reach 1" span={6}>
-    <Paged<Reply<typeof endlessStart>> path="admin/endless-starts?limit=10" seconds={30}>
+    <Paged<Reply<typeof endlessStart>> name="endless" path="admin/endless-starts?limit=10" seconds={30}>
       {(rows) => (
         <Table
           rows={rows}

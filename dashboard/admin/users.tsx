@@ -5,10 +5,12 @@ import type { Page } from '../../core/protocol/paging.js';
 import type { Quota } from '../../core/protocol/quotas.js';
 import { path, request } from '../api.js';
 import { Card, NameLink, Table } from '../parts/layout.js';
-import { Live, Paged } from '../parts/live.js';
+import { Live } from '../parts/live.js';
+import { Paged } from '../parts/paged.js';
 import { h } from '../vendor/preact.js';
 import { AccountState } from './account.js';
-import { Action, Field } from './action.js';
+import { Action } from './action.js';
+import { Field } from './fields.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
 
 async function open(name: string): Promise<void> {
@@ -27,7 +29,7 @@ export const Users = () => (
       <Action label="Find" run={(field) => open(field('name'))}>
         <Field label="Name" name="name" required />
       </Action>
-      <Paged<User> path="admin/users?limit=10" seconds={30}>
+      <Paged<User> name="users" path="admin/users?limit=10" seconds={30}>
         {(rows) => (
           <Table
             rows={rows}

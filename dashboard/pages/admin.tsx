@@ -18,7 +18,7 @@ const SignIn = () => (
     <Heading title="Admin">The token is kept for this tab only, and sent only to this server.</Heading>
     <Card span={6}>
       <div class="stack">
-        <Action label="Sign in" primary run={(field) => signIn(field('token'))}>
+        <Action label="Sign in" look="primary" run={(field) => signIn(field('token'))}>
           <label class="field">
             <span class="label">Admin token</span>
             <input name="token" type="password" autocomplete="off" required />

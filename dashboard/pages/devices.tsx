@@ -31,7 +31,7 @@ function DeviceTable({ tasks, rows }: Devices) {
           },
           {
             head: 'Against the first',
-            style: 'bar extra',
+            style: 'bar',
             cell: ({ numbersPerSecond }) => <Meter share={(numbersPerSecond ?? 0) / best} />,
           },
           { head: 'Hosts', style: 'number extra', cell: ({ hosts }) => grouped(hosts) },

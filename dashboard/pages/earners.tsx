@@ -1,12 +1,13 @@
 // The pages of those who earn credit: a user, a team and a host.
 import type { publicHost, publicUser } from '../../core/protocol/accounts.js';
-import type { Standing, Team } from '../../core/protocol/credit.js';
+import type { Team } from '../../core/protocol/credit.js';
 import { AccountControls } from '../admin/account.js';
 import { adminToken, path, type Reply } from '../api.js';
 import { counted, credit, moment, rate } from '../format.js';
-import { CreditCards, Standings } from '../parts/credit.js';
+import { CreditCards, Leaderboard } from '../parts/credit.js';
 import { Badge, Card, Fact, Facts, Heading, NameLink, Table } from '../parts/layout.js';
-import { Live, Paged } from '../parts/live.js';
+import { Live } from '../parts/live.js';
+import { Paged } from '../parts/paged.js';
 import { Fragment, h } from '../vendor/preact.js';
 
 type User = Reply<typeof publicUser>;
@@ -65,9 +66,7 @@ export const TeamPage = ({ id }: { id: string }) => (
         </Heading>
         <CreditCards kind="team" of={team} />
         <Card title="Earned for this team" aside={<span class="muted small">Credit stays when a member leaves</span>}>
-          <Paged<Standing> path={path`leaderboard?by=user&teamId=${id}&limit=25`}>
-            {(rows) => <Standings by="user" rows={rows} />}
-          </Paged>
+          <Leaderboard key={id} by="user" filter={() => path`&teamId=${id}`} />
         </Card>
       </Fragment>
     )}

@@ -1,12 +1,11 @@
-import type { Competition, Earner, Standing } from '../../core/protocol/credit.js';
+import type { Competition, Earner } from '../../core/protocol/credit.js';
 import { moment } from '../format.js';
-import { Choice } from '../parts/choice.js';
-import { Standings } from '../parts/credit.js';
+import { EARNERS, Leaderboard } from '../parts/credit.js';
 import { Badge, Card, Heading, NameLink } from '../parts/layout.js';
-import { Paged } from '../parts/live.js';
+import { Paged } from '../parts/paged.js';
+import { choice, Tabs } from '../parts/tabs.js';
 import { Fragment, h } from '../vendor/preact.js';
 
-export const EARNERS: Record<Earner, string> = { user: 'Users', team: 'Teams', host: 'Hosts' };
 const PERIODS = { all: 'All time', month: 'This month', today: 'Today' };
 
 function fromOf(period: keyof typeof PERIODS): string {
@@ -31,34 +30,26 @@ const Competitions = ({ rows }: { rows: Competition[] }) =>
     </ul>
   );
 
-export const LeaderboardPage = ({ by }: { by: Earner }) => (
-  <Fragment>
-    <Heading title="Leaderboard">One credit is 2^30 valid numbers, on any device. Days and months go by UTC.</Heading>
-    <Choice<keyof typeof PERIODS> label="Period" options={PERIODS} first="all">
-      {(period, buttons) => (
-        <Card span={8}>
-          <header>
-            <nav class="tabs" aria-label="Leaderboards">
-              {Object.entries(EARNERS).map(([key, name]) => (
-                <a key={key} href={`#/leaderboard/${key}`} aria-current={key === by ? 'page' : undefined}>
-                  {name}
-                </a>
-              ))}
-            </nav>
-            {buttons}
-          </header>
-          <Paged<Standing> path={`leaderboard?by=${by}&limit=25${fromOf(period)}`} seconds={30}>
-            {(rows) => <Standings by={by} rows={rows} />}
+export function LeaderboardPage({ by }: { by: Earner }) {
+  const { chosen: period, tabs } = choice('period', 'Period', PERIODS);
+  const href = (key: Earner): string => `#/leaderboard/${key}${period === 'all' ? '' : `?period=${period}`}`;
+  return (
+    <Fragment>
+      <Heading title="Leaderboard">One credit is 2^30 valid numbers, on any device. Days and months go by UTC.</Heading>
+      <Card span={8}>
+        <header>
+          <Tabs label="Leaderboards" options={EARNERS} chosen={by} href={href} />
+          {tabs}
+        </header>
+        <Leaderboard key={period} by={by} filter={() => fromOf(period)} />
+      </Card>
+      <div class="grid span-4 top">
+        <Card title="Competitions">
+          <Paged<Competition> name="competitions" path="competitions?limit=10" seconds={60}>
+            {(rows) => <Competitions rows={rows} />}
           </Paged>
         </Card>
-      )}
-    </Choice>
-    <div class="grid span-4 top">
-      <Card title="Competitions">
-        <Paged<Competition> path="competitions?limit=10" seconds={60}>
-          {(rows) => <Competitions rows={rows} />}
-        </Paged>
-      </Card>
-    </div>
-  </Fragment>
-);
+      </div>
+    </Fragment>
+  );
+}

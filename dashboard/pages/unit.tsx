@@ -1,6 +1,6 @@
 import type { UnitTasks } from '../../core/protocol/overview.js';
 import type { UnitReply } from '../../core/protocol/results.js';
-import { RedoButton } from '../admin/action.js';
+import { RedoButton } from '../admin/redo.js';
 import { adminToken, path } from '../api.js';
 import { counted, grouped, moment, runs } from '../format.js';
 import { Badge, Card, Fact, Facts, Heading, NameLink, Table } from '../parts/layout.js';

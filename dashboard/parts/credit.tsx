@@ -1,24 +1,35 @@
 // Credit, as the pages of users, teams, hosts and competitions show it.
 import type { Credit, Earner, historyReply, Standing } from '../../core/protocol/credit.js';
+import type { Page } from '../../core/protocol/paging.js';
 import { path, type Reply } from '../api.js';
 import { compact, credit } from '../format.js';
 import { Fragment, h } from '../vendor/preact.js';
 import { Chart } from './chart.js';
-import { Choice } from './choice.js';
 import { Card, type Column, Fact, Facts, Meter, NameLink, Stat, Stats, Table } from './layout.js';
 import { Live } from './live.js';
 import { Both } from './numbers.js';
+import { Paged } from './paged.js';
+import { choice } from './tabs.js';
 
+export const EARNERS: Record<Earner, string> = { user: 'Users', team: 'Teams', host: 'Hosts' };
 const HEADS: Record<Earner, string> = { user: 'User', team: 'Team', host: 'Host' };
 
-export function Standings({ by, rows, brief }: { by: Earner; rows: Standing[]; brief?: boolean }) {
-  const best = rows[0]?.credit || 1;
+interface StandingsProps {
+  by: Earner;
+  rows: Standing[];
+  /** Who leads the whole list, if this may be a later page of it. */
+  first?: Standing;
+  brief?: boolean;
+}
+
+export function Standings({ by, rows, first = rows[0], brief }: StandingsProps) {
+  const best = first?.credit || 1;
   const columns: Column<Standing>[] = [
     { head: '#', style: 'rank muted', cell: (row) => row.rank },
     { head: HEADS[by], cell: (row) => <NameLink kind={by} of={row} /> },
   ];
   if (!brief)
-    columns.push({ head: 'Against the first', style: 'bar extra', cell: (row) => <Meter share={row.credit / best} /> });
+    columns.push({ head: 'Against the first', style: 'bar', cell: (row) => <Meter share={row.credit / best} /> });
   if (!brief && rows[0]?.recentCredit !== undefined) {
     columns.push({ head: 'Recent', style: 'number extra muted', cell: (row) => credit(row.recentCredit ?? 0) });
   }
@@ -27,9 +38,27 @@ export function Standings({ by, rows, brief }: { by: Earner; rows: Standing[]; b
     style: 'number',
     cell: (row) => <span title={`${row.validNumbers} valid numbers`}>{(brief ? compact : credit)(row.credit)}</span>,
   });
-  const empty = by === 'team' ? 'No team has credit yet.' : 'Credit comes with the first validated unit.';
+  const empty = `No ${by} has valid credit here yet.`;
   return <Table rows={rows} columns={columns} empty={empty} />;
 }
+
+export const STANDINGS_A_PAGE = 25;
+
+/** A leaderboard, a page at a time. `filter` gives more of its query. */
+export const Leaderboard = ({ by, filter }: { by: Earner; filter: () => string }) => (
+  <Live<Page<Standing>> path={`leaderboard?by=${by}&limit=1`} query={filter} seconds={30}>
+    {({ rows: [first] }) => (
+      <Paged<Standing>
+        path={`leaderboard?by=${by}&limit=${STANDINGS_A_PAGE}`}
+        query={filter}
+        countsBy={STANDINGS_A_PAGE}
+        seconds={30}
+      >
+        {(rows) => <Standings by={by} rows={rows} first={first} />}
+      </Paged>
+    )}
+  </Live>
+);
 
 function History({ rows }: Reply<typeof historyReply>) {
   const y = rows.map((row) => row.credit);
@@ -49,6 +78,7 @@ function History({ rows }: Reply<typeof historyReply>) {
 
 /** Two cards: valid against pending, and credit over time. */
 export function CreditCards({ kind, of }: { kind: Earner; of: Credit & { id: string } }) {
+  const { chosen: days, tabs } = choice('days', 'Period', { '30': '30 days', '365': 'A year' });
   const all = of.credit + of.pendingCredit;
   return (
     <Fragment>
@@ -77,15 +107,12 @@ export function CreditCards({ kind, of }: { kind: Earner; of: Credit & { id: str
           </p>
         </div>
       </Card>
-      <Choice<'30' | '365'> label="Period" options={{ 30: '30 days', 365: 'A year' }} first="30">
-        {(days, buttons) => (
-          <Card title="Credit a day" aside={buttons} span={7}>
-            <Live<Reply<typeof historyReply>> path={path`${kind}s/${of.id}/history?days=${days}`} seconds={60}>
-              {(history) => <History {...history} />}
-            </Live>
-          </Card>
-        )}
-      </Choice>
+
+      <Card title="Credit a day" aside={tabs} span={7}>
+        <Live<Reply<typeof historyReply>> path={path`${kind}s/${of.id}/history?days=${days}`} seconds={60}>
+          {(history) => <History {...history} />}
+        </Live>
+      </Card>
     </Fragment>
   );
 }

@@ -92,15 +92,23 @@ export const IdLink = ({ kind, id }: { kind: 'unit' | 'host' | 'user'; id: strin
 export interface Column<Row> {
   head: string;
   cell: (row: Row) => ComponentChildren;
-  /** `number` is set to the right, `rank` is narrow, and `extra` is left out at phone width. */
+  /** `number` is set to the right, `rank` is narrow, and on a phone `extra` goes under its row, `unnamed` has no head, and `bar` is left out. */
   style?: string;
 }
 
-export function Table<Row>({ rows, columns, empty }: { rows: readonly Row[]; columns: Column<Row>[]; empty: string }) {
+export function Table<Row>({
+  rows,
+  columns,
+  empty,
+}: {
+  rows: readonly Row[];
+  columns: Column<Row>[];
+  empty: ComponentChildren;
+}) {
   if (rows.length === 0) return <p class="note">{empty}</p>;
   return (
     <div class="scroll">
-      <table>
+      <table class={columns.some(({ style }) => style?.includes('extra')) ? 'folding' : undefined}>
         <thead>
           <tr>
             {columns.map(({ head, style }) => (
@@ -114,7 +122,7 @@ export function Table<Row>({ rows, columns, empty }: { rows: readonly Row[]; col
           {rows.map((row, i) => (
             <tr key={(row as { id?: string }).id ?? i}>
               {columns.map(({ head, cell, style }) => (
-                <td key={head} class={style}>
+                <td key={head} class={style} data-head={head}>
                   {cell(row)}
                 </td>
               ))}

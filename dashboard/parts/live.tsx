@@ -1,17 +1,22 @@
 // Parts of a page that read a route, and go on reading it.
-import type { Page } from '../../core/protocol/paging.js';
 import { announce, events, Refusal, request } from '../api.js';
-import { Component, type ComponentChildren, Fragment, h } from '../vendor/preact.js';
+import { Component, type ComponentChildren, h } from '../vendor/preact.js';
 import { Heading } from './layout.js';
 
 const RETRY_SECONDS = 3;
+const TOO_MANY_REQUESTS = 429;
+
+/** "Too many requests" says nothing about what was asked for. */
+const isFinal = (error?: Error): error is Refusal => error instanceof Refusal && error.status !== TOO_MANY_REQUESTS;
 
 /** Why each part on the page could not be refreshed. */
 const outages = new Map<object, string>();
 export const outage = (): string | undefined => outages.values().next().value;
 
-interface LiveProps<Data> {
+export interface LiveProps<Data> {
   path: string;
+  /** The end of the path, worked out anew for each refresh. */
+  query?: () => string;
   /** The pause between refreshes. */
   seconds?: number;
   /** It is all of a page, so a refusal needs a heading. */
@@ -28,16 +33,16 @@ class Poller<Data> extends Component<LiveProps<Data>, { data?: Data; error?: Err
     clearTimeout(this.timer);
     if (document.hidden && this.state.data) return;
     const turn = ++this.turn;
-    const state = await request<Data>('GET', this.props.path).then(
+    const state = await request<Data>('GET', this.props.path + (this.props.query?.() ?? '')).then(
       (data) => ({ data, error: undefined }),
       (error: Error) => ({ error }),
     );
     if (turn !== this.turn) return;
-    const away = state.error instanceof Refusal ? undefined : state.error?.message;
+    const away = isFinal(state.error) ? undefined : state.error?.message;
     this.setState(state);
     this.report(away);
-    if (state.error instanceof Refusal) return;
-    this.timer = setTimeout(this.refresh, 1000 * (away ? RETRY_SECONDS : (this.props.seconds ?? 15)));
+    const asked = state.error instanceof Refusal ? state.error.retryAfterSeconds : 0;
+    this.timer = setTimeout(this.refresh, 1000 * Math.max(asked, away ? RETRY_SECONDS : (this.props.seconds ?? 15)));
   };
 
   private report(away: string | undefined): void {
@@ -63,8 +68,9 @@ class Poller<Data> extends Component<LiveProps<Data>, { data?: Data; error?: Err
 
   override render(): ComponentChildren {
     const { data, error } = this.state;
-    if (error instanceof Refusal && this.props.whole) return <Heading title="Not found">{error.message}</Heading>;
-    if (error instanceof Refusal)
+    if (isFinal(error) && this.props.whole)
+      return <Heading title={error.status === 404 ? 'Not found' : 'This cannot be shown'}>{error.message}</Heading>;
+    if (isFinal(error))
       return (
         <p class="note" role="alert">
           {error.message}
@@ -81,42 +87,3 @@ class Poller<Data> extends Component<LiveProps<Data>, { data?: Data; error?: Err
 
 /** Keeps what it last read while the server is away, and asks nothing while the tab is hidden. */
 export const Live = <Data,>(props: LiveProps<Data>) => <Poller key={props.path} {...props} />;
-
-/** A list, a page at a time. Its path must have a query. */
-class Pager<Row> extends Component<LiveProps<Row[]>, { cursors: string[] }> {
-  override state = { cursors: [] as string[] };
-
-  override render(): ComponentChildren {
-    const { cursors } = this.state;
-    const { path, seconds, children } = this.props;
-    return (
-      <Live<Page<Row>> path={cursors.length > 0 ? `${path}&after=${cursors.at(-1)}` : path} seconds={seconds}>
-        {({ rows, next }) => (
-          <Fragment>
-            {children(rows)}
-            {(next || cursors.length > 0) && (
-              <div class="actions pager">
-                <button
-                  type="button"
-                  disabled={cursors.length === 0}
-                  onClick={() => this.setState({ cursors: cursors.slice(0, -1) })}
-                >
-                  Previous
-                </button>
-                <button
-                  type="button"
-                  disabled={!next}
-                  onClick={() => next && this.setState({ cursors: [...cursors, next] })}
-                >
-                  Next
-                </button>
-              </div>
-            )}
-          </Fragment>
-        )}
-      </Live>
-    );
-  }
-}
-
-export const Paged = <Row,>(props: LiveProps<Row[]>) => <Pager key={props.path} {...props} />;

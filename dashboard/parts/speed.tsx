@@ -3,9 +3,9 @@ import { moment, rate, short } from '../format.js';
 import { speedSince } from '../mean-speed.js';
 import { Fragment, h } from '../vendor/preact.js';
 import { Chart } from './chart.js';
-import { Choice } from './choice.js';
 import { Card } from './layout.js';
 import { Live } from './live.js';
+import { choice } from './tabs.js';
 
 const PERIODS: Record<Period, string> = { '10m': '10 minutes', '24h': '24 hours', '30d': '30 days' };
 
@@ -35,14 +35,14 @@ function SpeedChart({ period, since, speed }: { period: Period; since: string; s
 }
 
 /** `since` is when the first campaign began. */
-export const SpeedCard = ({ since }: { since: string }) => (
-  <Choice<Period> label="Period" options={PERIODS} first={Date.now() - Date.parse(since) < YOUNG_MS ? '10m' : '24h'}>
-    {(period, buttons) => (
-      <Card title="Numbers validated" aside={buttons} span={8}>
-        <Live<Speed> path={`speed?period=${period}`} seconds={period === '10m' ? 5 : 60}>
-          {(speed) => <SpeedChart period={period} since={since} speed={speed} />}
-        </Live>
-      </Card>
-    )}
-  </Choice>
-);
+export function SpeedCard({ since }: { since: string }) {
+  const usual = Date.now() - Date.parse(since) < YOUNG_MS ? '10m' : '24h';
+  const { chosen: period, tabs } = choice('period', 'Period', PERIODS, usual);
+  return (
+    <Card title="Numbers validated" aside={tabs} span={8}>
+      <Live<Speed> path={`speed?period=${period}`} seconds={period === '10m' ? 5 : 60}>
+        {(speed) => <SpeedChart period={period} since={since} speed={speed} />}
+      </Live>
+    </Card>
+  );
+}

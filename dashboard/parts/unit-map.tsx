@@ -15,6 +15,8 @@ const STAGES: Record<Stage, string> = {
 };
 /** So few units get larger cells. */
 const FEW = 60;
+const [UNITS, UNITS_ON_A_PHONE] = [240, 60];
+const PHONE = matchMedia('(max-width: 699px)');
 const RARE: Stage[] = ['open', 'stuck'];
 
 /** The map is one stop for the Tab key, and the arrows move within it. */
@@ -80,7 +82,10 @@ function Cells({ campaign, rows }: UnitMap & { campaign: Campaign }) {
 }
 
 export const MapOfUnits = ({ campaign }: { campaign: Campaign }) => (
-  <Live<UnitMap> path={path`campaigns/${campaign.name}/map`} seconds={3}>
+  <Live<UnitMap>
+    path={path`campaigns/${campaign.name}/map?limit=${PHONE.matches ? UNITS_ON_A_PHONE : UNITS}`}
+    seconds={3}
+  >
     {({ rows }) => <Cells campaign={campaign} rows={rows} />}
   </Live>
 );
