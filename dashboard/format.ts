@@ -50,6 +50,9 @@ export function percent(part: bigint, whole: bigint): string {
 /** Quotas, credit and competitions all go by UTC, so every time is shown in it. */
 export const moment = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 
+/** A sentence of the server's, with its times as `moment` gives them. */
+export const withMoments = (text: string): string => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, moment);
+
 /** `0-3, 7` */
 export function runs(indexes: readonly number[]): string {
   const firsts = indexes.filter((i) => !indexes.includes(i - 1));

@@ -5,26 +5,39 @@ import { AdminPage } from './pages/admin.js';
 import { CampaignPage } from './pages/campaign.js';
 import { CompetitionPage } from './pages/competition.js';
 import { DevicesPage } from './pages/devices.js';
-import { HostPage, TeamPage, UserPage } from './pages/earners.js';
+import { ByName, HostPage, TeamPage, UserPage } from './pages/earners.js';
 import { FrontPage } from './pages/front.js';
 import { LeaderboardPage } from './pages/leaderboard.js';
 import { StartPage } from './pages/start.js';
 import { UnitPage } from './pages/unit.js';
+import { VolunteersPage } from './pages/volunteers.js';
 import { EARNERS } from './parts/credit.js';
 import { Heading } from './parts/layout.js';
 import { outage } from './parts/live.js';
 import { type ComponentChildren, Fragment, h, render } from './vendor/preact.js';
 
-const SECTIONS = { '': 'Overview', leaderboard: 'Leaderboard', devices: 'Devices', admin: 'Admin' };
+const SECTIONS = {
+  '': 'Overview',
+  leaderboard: 'Leaderboard',
+  volunteers: 'Volunteers',
+  devices: 'Devices',
+  admin: 'Admin',
+};
 
-function pageOf({ section, subject }: Address): ComponentChildren {
+function pageOf({ section, subject, query }: Address): ComponentChildren {
   if (section === '') return <FrontPage />;
   if (section === 'leaderboard') return <LeaderboardPage by={oneOf(EARNERS, subject)} />;
+  if (section === 'volunteers') return <VolunteersPage by={oneOf(EARNERS, subject)} typed={query.get('q') ?? ''} />;
   if (section === 'devices') return <DevicesPage />;
   if (section === 'admin') return <AdminPage />;
   if (section === 'start') return <StartPage key={subject} typed={subject} />;
   // As a step of a route's path, these would name another route.
   if (!['', '.', '..'].includes(subject)) {
+    if (!/^\d+$/.test(subject)) {
+      if (section === 'users') return <ByName kind="user" name={subject} page={(id) => <UserPage id={id} />} />;
+      if (section === 'teams') return <ByName kind="team" name={subject} page={(id) => <TeamPage id={id} />} />;
+      if (section === 'hosts') return <VolunteersPage by="host" typed={query.get('q') ?? subject} />;
+    }
     if (section === 'campaigns') return <CampaignPage name={subject} />;
     if (section === 'units') return <UnitPage id={subject} />;
     if (section === 'users') return <UserPage id={subject} />;

@@ -16,6 +16,7 @@ import { leaderboardRoutes } from './credit/leaderboard-routes.js';
 import { overviewRoutes } from './dashboard/routes.js';
 import { dashboardSite } from './dashboard/site.js';
 import { recordSpeed } from './dashboard/speed.js';
+import { volunteerRoutes } from './dashboard/volunteer-routes.js';
 import { blockRoutes } from './moderation/block-routes.js';
 import { continueRedos } from './moderation/redo.js';
 import { redoRoutes } from './moderation/redo-routes.js';
@@ -44,6 +45,7 @@ export const FEATURES: Feature[] = [
   recordRoutes,
   overviewRoutes,
   projectRoutes,
+  volunteerRoutes,
   ownAccountRoutes,
   ownTeamRoutes,
   signUpRoutes,

@@ -2,8 +2,9 @@
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
 import { named } from './names.js';
+import { unitStage } from './results.js';
 import { shownFault } from './tallies.js';
-import { id, time } from './values.js';
+import { id, line, time } from './values.js';
 import { campaignKind, taskState, unitSize } from './work.js';
 
 export const mapQuery = z.object({ limit: z.coerce.number().int().min(1).max(1000).default(240) });
@@ -14,27 +15,23 @@ export const mapReply = z.object({
       start: bigOutput,
       kind: campaignKind,
       size: unitSize,
-      stage: z
-        .enum(['validated', 'pending', 'leased', 'open', 'disputed', 'stuck'])
-        .describe('An open unit is `pending` if it has a result, else `leased` if a host holds it, else `open`.'),
+      stage: unitStage,
     }),
   ),
 });
 
 export const speedQuery = z.object({ period: z.enum(['10m', '24h', '30d']).default('24h') });
+const interval = z.object({
+  start: time,
+  numbers: bigOutput.describe('Of full campaigns.'),
+  sievedNumbers: bigOutput.describe('Of sieved campaigns.'),
+});
 export const speedReply = z.object({
   intervalSeconds: z.int(),
   rows: z
-    .array(
-      z.object({
-        start: time,
-        numbers: bigOutput.describe('Of full campaigns.'),
-        numbersPerSecond: z.number(),
-        sievedNumbers: bigOutput.describe('Of sieved campaigns.'),
-        sievedNumbersPerSecond: z.number(),
-      }),
-    )
+    .array(interval.extend({ numbersPerSecond: z.number(), sievedNumbersPerSecond: z.number() }))
     .describe('Whole intervals, oldest first. A number counts once, however many replicas it had.'),
+  running: interval.extend({ end: time }).describe('The interval after them, up to now.'),
 });
 
 export const activeHostsQuery = z.object({ limit: z.coerce.number().int().min(1).max(100).default(10) });
@@ -47,12 +44,17 @@ export const activeHostsReply = z.object({
       deviceName: z.string(),
       numbersPerSecond: z.number().describe('As the host itself measured.'),
       sievedNumbersPerSecond: z.number().nullable().describe('The same for sieved tasks. Null if it takes none.'),
+      timed: z
+        .object({ numbersPerSecond: z.number().nullable(), sievedNumbersPerSecond: z.number().nullable() })
+        .describe(
+          "The two speeds by the server's clock, which order the rows. Null until a task of the kind is timed.",
+        ),
     }),
   ),
 });
 
 export const devicesReply = z.object({
-  tasks: z.int().describe('At most this many of the latest tasks are counted.'),
+  tasks: z.int().describe('How many of the latest tasks were read: at most 20,000.'),
   rows: z.array(
     z.object({
       vendor: z.string(),
@@ -92,6 +94,46 @@ export const unitTasksReply = z.object({
   ),
 });
 
+export const searchQuery = z.object({
+  q: line(200).default('').describe('Each of its words must begin a word of the name.'),
+  limit: z.coerce.number().int().min(1).max(100).default(20).describe('Of each of the three.'),
+});
+export const searchReply = z.object({
+  users: z.array(named),
+  teams: z.array(named),
+  hosts: z.array(named.extend({ user: named, deviceName: z.string() })),
+});
+
+export const latestUnitsQuery = z.object({ limit: z.coerce.number().int().min(1).max(25).default(10) });
+export const latestUnitsReply = z.object({
+  rows: z.array(
+    z.object({
+      id,
+      campaign: z.string(),
+      kind: campaignKind,
+      size: unitSize,
+      stage: unitStage,
+      waiting: z.string().nullable().describe('What the unit waits for.'),
+      host: named,
+      taskState,
+      leasedAt: time,
+    }),
+  ),
+});
+
+export const unitAuthorsQuery = z.object({
+  ids: z
+    .string()
+    .regex(/^(\d{1,20}(,\d{1,20}){0,99})?$/, 'Give at most 100 unit ids, with commas between them.')
+    .default(''),
+});
+export const unitAuthorsReply = z.object({
+  rows: z.array(z.object({ id, validatedAt: time, users: z.array(named).describe('Those with a valid task on it.') })),
+});
+
+export type Found = z.infer<typeof searchReply>;
+export type LatestUnits = z.infer<typeof latestUnitsReply>;
+export type UnitAuthors = z.infer<typeof unitAuthorsReply>;
 export type UnitMap = z.infer<typeof mapReply>;
 export type Stage = UnitMap['rows'][number]['stage'];
 export type Period = z.infer<typeof speedQuery>['period'];

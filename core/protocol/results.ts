@@ -8,6 +8,9 @@ import { id, time } from './values.js';
 import { campaignKind, taskState, unitSize } from './work.js';
 
 export const unitState = z.enum(['open', 'disputed', 'stuck', 'validated']);
+export const unitStage = z
+  .enum(['validated', 'pending', 'leased', 'open', 'disputed', 'stuck'])
+  .describe('An open unit is `pending` if it has a result, else `leased` if a host holds it, else `open`.');
 
 /** An app version on a kind of device. */
 export const setup = z.object({
@@ -22,6 +25,8 @@ export const unitReply = z.object({
   kind: campaignKind,
   size: unitSize,
   state: unitState,
+  stage: unitStage,
+  campaign: z.string(),
   ...shownTally.shape,
   quorum: z.int(),
   audit: z.enum(['none', 'waiting', 'passed', 'failed']),

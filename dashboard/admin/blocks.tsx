@@ -81,6 +81,7 @@ export const Blocks = () => (
           <Table
             rows={rows}
             empty="Nothing is blocked."
+            keyOf={({ id }) => id}
             columns={[
               {
                 head: 'Matches',

@@ -1,10 +1,12 @@
 import type { Campaign } from '../../core/protocol/campaigns.js';
 import { path } from '../api.js';
 import { counted, grouped, moment } from '../format.js';
-import { CampaignCard, Longest } from '../parts/campaign.js';
+import { CampaignCard, Longest, longestTitle } from '../parts/campaign.js';
+import { FindsCard } from '../parts/finds.js';
 import { Card, Fact, Facts, Heading } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Both } from '../parts/numbers.js';
+import { CLIMBERS, TallyFacts } from '../parts/tally.js';
 import { Fragment, h } from '../vendor/preact.js';
 
 export const CampaignPage = ({ name }: { name: string }) => (
@@ -12,7 +14,7 @@ export const CampaignPage = ({ name }: { name: string }) => (
     {(campaign) => (
       <Fragment>
         <Heading kind="Campaign" title={campaign.name}>
-          Begun {moment(campaign.createdAt)}.
+          Begun {moment(campaign.createdAt)}. {campaign.kind === 'sieved' ? CLIMBERS : campaign.proves}
         </Heading>
         <CampaignCard campaign={campaign} />
         <Card title="Range and tally" span={7}>
@@ -26,13 +28,12 @@ export const CampaignPage = ({ name }: { name: string }) => (
             <Fact label="Numbers validated">
               <Both n={campaign.validatedNumbers} count what="the numbers validated" />
             </Fact>
-            <Fact label="Their total steps">
-              <Both n={campaign.tally?.totalSteps ?? '0'} count what="the total steps" />
-            </Fact>
+            <TallyFacts of={campaign} />
           </Facts>
         </Card>
         <Card title="Rules" span={5}>
           <Facts>
+            <Fact label="Priority">{campaign.priority}</Fact>
             <Fact label="Quorum">{counted(campaign.quorum, 'voter')}</Fact>
             <Fact label="Units audited">{Number((100 * campaign.auditRate).toPrecision(3))}%</Fact>
             <Fact label="Audits waiting">{grouped(campaign.outstandingAudits)}</Fact>
@@ -41,8 +42,9 @@ export const CampaignPage = ({ name }: { name: string }) => (
             </Fact>
           </Facts>
         </Card>
+        {campaign.kind === 'sieved' && <FindsCard campaign={campaign.name} />}
         <Card
-          title="Longest trajectories"
+          title={longestTitle(campaign)}
           aside={<span class="muted small">One a unit, each recomputed by the server</span>}
         >
           <Longest name={campaign.name} limit={25} full />

@@ -1,11 +1,22 @@
 import type { Devices } from '../../core/protocol/overview.js';
-import { grouped, rate } from '../format.js';
+import { counted, grouped, rate } from '../format.js';
 import { InvalidRate } from '../parts/invalid-rate.js';
-import { Card, Heading, Meter, Table } from '../parts/layout.js';
+import { Card, type Column, Heading, Meter, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Fragment, h } from '../vendor/preact.js';
 
+const speedColumn = (
+  head: string,
+  field: 'fullNumbersPerSecond' | 'sievedNumbersPerSecond',
+): Column<Devices['rows'][number]> => ({
+  head,
+  style: 'number',
+  cell: ({ [field]: speed }) => <strong>{speed === null ? '–' : rate(speed)}</strong>,
+});
+
 function DeviceTable({ tasks, rows }: Devices) {
+  const sieved = rows.some((row) => row.sievedNumbersPerSecond !== null);
+  const full = !sieved || rows.some((row) => row.fullNumbersPerSecond !== null);
   const best = rows[0]?.numbersPerSecond || 1;
   return (
     <Fragment>
@@ -24,11 +35,8 @@ function DeviceTable({ tasks, rows }: Devices) {
               </Fragment>
             ),
           },
-          {
-            head: 'Numbers/s',
-            style: 'number',
-            cell: ({ numbersPerSecond }) => <strong>{numbersPerSecond === null ? '–' : rate(numbersPerSecond)}</strong>,
-          },
+          ...(full ? [speedColumn('Full/s', 'fullNumbersPerSecond')] : []),
+          ...(sieved ? [speedColumn('Sieved/s', 'sievedNumbersPerSecond')] : []),
           {
             head: 'Against the first',
             style: 'bar',
@@ -36,12 +44,13 @@ function DeviceTable({ tasks, rows }: Devices) {
           },
           { head: 'Hosts', style: 'number extra', cell: ({ hosts }) => grouped(hosts) },
           { head: 'Tasks', style: 'number extra', cell: ({ valid, invalid }) => grouped(valid + invalid) },
-          { head: 'Invalid', style: 'number', cell: (row) => <InvalidRate {...row} /> },
+          { head: 'Invalid', style: 'number extra', cell: (row) => <InvalidRate {...row} /> },
         ]}
       />
       <p class="muted small footnote">
-        From the latest {grouped(tasks)} tasks. The speed is that of the median host while it held work, so pauses and
-        throttling lower it. Hosts name their own devices.
+        From the latest {counted(tasks, 'task')}. A speed is the median host's valid numbers over the time that it held
+        them, so pauses, outages and work of the other kind lower it.{' '}
+        {sieved && 'The order counts 16 sieved numbers as one.'} Hosts name their own devices.
       </p>
     </Fragment>
   );

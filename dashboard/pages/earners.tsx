@@ -1,14 +1,19 @@
 // The pages of those who earn credit: a user, a team and a host.
+
+import { quoted } from '../../core/numbers.js';
 import type { publicHost, publicUser } from '../../core/protocol/accounts.js';
 import type { Team } from '../../core/protocol/credit.js';
+import type { Page } from '../../core/protocol/paging.js';
 import { AccountControls } from '../admin/account.js';
 import { adminToken, path, type Reply } from '../api.js';
 import { counted, credit, moment, rate } from '../format.js';
 import { CreditCards, Leaderboard } from '../parts/credit.js';
+import { LatestUnitsCard } from '../parts/latest-units.js';
 import { Badge, Card, Fact, Facts, Heading, NameLink, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Paged } from '../parts/paged.js';
-import { Fragment, h } from '../vendor/preact.js';
+import { type ComponentChildren, Fragment, h } from '../vendor/preact.js';
+import { UserList } from './volunteers.js';
 
 type User = Reply<typeof publicUser>;
 type Host = Reply<typeof publicHost>;
@@ -34,6 +39,29 @@ const Hosts = ({ rows }: { rows: Host[] }) => (
   />
 );
 
+/** For an address such as #/users/Cleo, which has a name where the id goes. */
+export const ByName = ({
+  kind,
+  name,
+  page,
+}: {
+  kind: 'user' | 'team';
+  name: string;
+  page: (id: string) => ComponentChildren;
+}) => (
+  <Live<Page<User | Team>> whole path={path`${kind}s?name=${name}`} seconds={60}>
+    {({ rows: [named] }) =>
+      named ? (
+        page(named.id)
+      ) : (
+        <Heading title="Not found">
+          There is no {kind} {quoted(name)}. <a href={path`#/volunteers?q=${name}`}>Search for it</a>
+        </Heading>
+      )
+    }
+  </Live>
+);
+
 export const UserPage = ({ id }: { id: string }) => (
   <Live<User> whole path={path`users/${id}`}>
     {(user) => (
@@ -51,6 +79,7 @@ export const UserPage = ({ id }: { id: string }) => (
         <Card title="Hosts">
           <Paged<Host> path={path`users/${id}/hosts?limit=25`}>{(rows) => <Hosts rows={rows} />}</Paged>
         </Card>
+        <LatestUnitsCard kind="user" id={id} />
       </Fragment>
     )}
   </Live>
@@ -68,6 +97,9 @@ export const TeamPage = ({ id }: { id: string }) => (
         <Card title="Earned for this team" aside={<span class="muted small">Credit stays when a member leaves</span>}>
           <Leaderboard key={id} by="user" filter={() => path`&teamId=${id}`} />
         </Card>
+        <Card title="Members">
+          <UserList route={path`teams/${id}/members`} />
+        </Card>
       </Fragment>
     )}
   </Live>
@@ -82,6 +114,7 @@ export const HostPage = ({ id }: { id: string }) => (
         </Heading>
         {adminToken() && <AccountControls kind="host" id={id} />}
         <CreditCards kind="host" of={host} />
+        <LatestUnitsCard kind="host" id={id} />
         <Card title="Device" aside={<a href="#/devices">Compare devices</a>}>
           <Facts>
             <Fact label="Name">
@@ -96,7 +129,12 @@ export const HostPage = ({ id }: { id: string }) => (
             <Fact label="App version">
               <bdi>{host.appVersion}</bdi>
             </Fact>
-            <Fact label="Speed">{rate(host.numbersPerSecond)} numbers a second, by its own measure</Fact>
+            <Fact label="Full speed">{rate(host.numbersPerSecond)} numbers a second, by its own measure</Fact>
+            <Fact label="Sieved speed">
+              {host.sievedNumbersPerSecond === null
+                ? 'Its worker takes no sieved tasks'
+                : `${rate(host.sievedNumbersPerSecond)} numbers a second, by its own measure`}
+            </Fact>
           </Facts>
         </Card>
       </Fragment>

@@ -1,54 +1,22 @@
 import type { Campaign } from '../../core/protocol/campaigns.js';
 import type { Standing } from '../../core/protocol/credit.js';
-import type { ActiveHosts } from '../../core/protocol/overview.js';
 import type { Page } from '../../core/protocol/paging.js';
 import { path } from '../api.js';
-import { counted, grouped, rate, short } from '../format.js';
-import { CampaignCard, CampaignLink, Longest } from '../parts/campaign.js';
+import { grouped, short } from '../format.js';
+import { ActiveHostsCard } from '../parts/active-hosts.js';
+import { CampaignCard, CampaignLink, Longest, longestTitle } from '../parts/campaign.js';
 import { Standings } from '../parts/credit.js';
-import { Commands, Join, serverAddress } from '../parts/join.js';
-import { Badge, Card, NameLink, Table } from '../parts/layout.js';
+import { Join } from '../parts/join.js';
+import { Badge, Card, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Readable } from '../parts/numbers.js';
 import { SpeedCard } from '../parts/speed.js';
+import { longestOf } from '../parts/tally.js';
 import { Fragment, h } from '../vendor/preact.js';
 
 /** Each card polls for its own map, so further campaigns get a row in a table. */
 const MOST_CARDS = 3;
 const TOP = 8;
-
-const Active = () => (
-  <Card title="Active hosts" aside={<a href="#/devices">Devices</a>} span={4}>
-    <Live<ActiveHosts> path="active-hosts?limit=4" seconds={10}>
-      {({ hosts, users, rows }) =>
-        hosts === 0 ? (
-          <p class="note">No host has called in the last 15 minutes.</p>
-        ) : (
-          <Fragment>
-            <p class="muted small">
-              <span class="value">{grouped(hosts)}</span> {hosts === 1 ? 'host' : 'hosts'} of {counted(users, 'user')},
-              in the last 15 minutes
-            </p>
-            <ul class="rows">
-              {rows.map((host) => (
-                <li key={host.id}>
-                  <div>
-                    <NameLink kind="host" of={host} /> <span class="muted">of</span>{' '}
-                    <NameLink kind="user" of={host.user} />
-                    <p class="muted small">
-                      <bdi>{host.deviceName}</bdi>
-                    </p>
-                  </div>
-                  <span title="Numbers a second, as the host itself measured">{rate(host.numbersPerSecond)}/s</span>
-                </li>
-              ))}
-            </ul>
-          </Fragment>
-        )
-      }
-    </Live>
-  </Card>
-);
 
 const Top = ({ by }: { by: 'user' | 'team' }) => (
   <Card
@@ -73,43 +41,55 @@ const Others = ({ campaigns }: { campaigns: Campaign[] }) => (
       empty=""
       columns={[
         { head: 'Campaign', cell: ({ name }) => <CampaignLink name={name} /> },
-        { head: 'State', cell: ({ state }) => <Badge state={state} /> },
-        { head: 'Frontier', cell: ({ frontier }) => <Readable n={frontier} /> },
+        {
+          head: 'State',
+          cell: ({ state, waitsFor }) => (
+            <Fragment>
+              <Badge state={state} />
+              {waitsFor !== null && (
+                <p class="muted small">
+                  Waits for <CampaignLink name={waitsFor} />
+                </p>
+              )}
+            </Fragment>
+          ),
+        },
+        { head: 'Kind', style: 'extra', cell: ({ kind }) => kind },
+        { head: 'Frontier', style: 'extra', cell: ({ frontier }) => <Readable n={frontier} /> },
         { head: 'Numbers validated', style: 'number extra', cell: ({ validatedNumbers }) => short(validatedNumbers) },
-        { head: 'Most steps', style: 'number extra', cell: ({ tally }) => (tally ? grouped(tally.maxSteps) : '–') },
+        { head: 'Most steps', style: 'number extra', cell: (campaign) => grouped(longestOf(campaign)?.steps ?? 0) },
       ]}
     />
   </Card>
 );
 
 const NoCampaign = () => (
-  <Card title="There is no campaign yet">
-    <div class="halves">
-      <p class="muted">
-        A campaign is a range of starts to search. With the admin token, this command creates one from 2^71, and says
-        how to attach a worker.
-      </p>
-      <Commands lines={[`collatz admin init --server ${serverAddress()}`]} />
-    </div>
+  <Card title="Waiting for the first campaign">
+    <p class="muted">
+      A campaign is a range of starts to search, and appears here by itself. <code>npm start</code> and{' '}
+      <code>collatz local</code> begin one when they have tested the device. On a server, the admin{' '}
+      <a href="#/admin">creates one</a>.
+    </p>
   </Card>
 );
 
-function Search({ campaigns }: { campaigns: Campaign[] }) {
+function Overview({ campaigns }: { campaigns: Campaign[] }) {
   const [oldest] = campaigns;
   if (!oldest) return <NoCampaign />;
-  const unfinished = campaigns.filter(({ state }) => state !== 'done');
+  const unfinished = campaigns.filter(({ state }) => state !== 'done').sort((a, b) => b.priority - a.priority);
   const shown = unfinished.length > 0 ? unfinished.slice(0, MOST_CARDS) : campaigns.slice(-1);
   const others = campaigns.filter((campaign) => !shown.includes(campaign));
-  const { name } = shown[0] ?? oldest;
+  const first = shown[0] ?? oldest;
+  const { name } = first;
   return (
     <Fragment>
       {shown.map((campaign) => (
         <CampaignCard key={campaign.name} campaign={campaign} />
       ))}
-      <SpeedCard since={oldest.createdAt} />
-      <Active />
+      <SpeedCard campaigns={campaigns} />
+      <ActiveHostsCard />
       <Card
-        title="Longest trajectories"
+        title={longestTitle(first)}
         aside={
           <a href={path`#/campaigns/${name}`}>
             More from <bdi>{name}</bdi>
@@ -132,9 +112,9 @@ export function FrontPage() {
   document.title = 'collatz-grid';
   return (
     <Fragment>
-      <h1 class="unseen">The search</h1>
+      <h1 class="unseen">Overview</h1>
       <Live<Page<Campaign>> path="campaigns?limit=1000" seconds={3}>
-        {({ rows }) => <Search campaigns={rows} />}
+        {({ rows }) => <Overview campaigns={rows} />}
       </Live>
       <Join />
     </Fragment>

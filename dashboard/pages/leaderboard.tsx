@@ -35,7 +35,10 @@ export function LeaderboardPage({ by }: { by: Earner }) {
   const href = (key: Earner): string => `#/leaderboard/${key}${period === 'all' ? '' : `?period=${period}`}`;
   return (
     <Fragment>
-      <Heading title="Leaderboard">One credit is 2^30 valid numbers, on any device. Days and months go by UTC.</Heading>
+      <Heading title="Leaderboard">
+        One credit is 2^30 valid numbers, on any device, where 16 sieved numbers count as one. Days and months go by
+        UTC.
+      </Heading>
       <Card span={8}>
         <header>
           <Tabs label="Leaderboards" options={EARNERS} chosen={by} href={href} />

@@ -2,10 +2,12 @@ import type { UnitTasks } from '../../core/protocol/overview.js';
 import type { UnitReply } from '../../core/protocol/results.js';
 import { RedoButton } from '../admin/redo.js';
 import { adminToken, path } from '../api.js';
-import { counted, grouped, moment, runs } from '../format.js';
+import { counted, moment, runs, withMoments } from '../format.js';
+import { CampaignLink } from '../parts/campaign.js';
 import { Badge, Card, Fact, Facts, Heading, NameLink, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
-import { Both, Copy, StartLink } from '../parts/numbers.js';
+import { Both } from '../parts/numbers.js';
+import { CLIMBERS, FIELDS, TallyFacts } from '../parts/tally.js';
 import { Fragment, h } from '../vendor/preact.js';
 
 type Task = UnitTasks['rows'][number];
@@ -17,21 +19,24 @@ const AUDITS: Record<UnitReply['audit'], string> = {
   failed: 'An audit overturned its first answer.',
 };
 
-const Outcome = ({ state, voided, segment, field }: Task) => (
-  <Fragment>
-    <Badge state={state} />
-    {voided && <p class="muted small">Voided by a redo</p>}
-    {field && (
-      <p class="muted small">
-        Wrong {field} in segment {segment}
-      </p>
-    )}
-  </Fragment>
-);
+function Outcome({ state, voided, segment, sievedField, field: fullField }: Task) {
+  const field = fullField ?? sievedField;
+  return (
+    <Fragment>
+      <Badge state={state} />
+      {voided && <p class="muted small">Voided by a redo</p>}
+      {field && (
+        <p class="muted small">
+          Wrong {FIELDS[field]} in segment {segment}
+        </p>
+      )}
+    </Fragment>
+  );
+}
 
 const Tasks = ({ waiting, rows }: UnitTasks) => (
   <Fragment>
-    {waiting && <p class="callout">{waiting}</p>}
+    {waiting && <p class="callout">{withMoments(waiting)}</p>}
     <Table
       rows={rows}
       empty="No host has taken it yet."
@@ -64,21 +69,14 @@ const Tasks = ({ waiting, rows }: UnitTasks) => (
   </Fragment>
 );
 
-const Tally = ({ tally }: UnitReply) =>
-  tally ? (
-    <Facts>
-      <Fact label="Most steps">
-        <strong>{grouped(tally.maxSteps)}</strong>
-      </Fact>
-      <Fact label="At the start">
-        <span class="exact">
-          <StartLink start={tally.maxStart} /> <Copy text={tally.maxStart} what="the start with the most steps" />
-        </span>
-      </Fact>
-      <Fact label="Total steps">
-        <Both n={tally.totalSteps} count what="the total steps" />
-      </Fact>
-    </Facts>
+const Tally = ({ unit }: { unit: UnitReply }) =>
+  unit.state === 'validated' ? (
+    <Fragment>
+      <Facts>
+        <TallyFacts of={unit} />
+      </Facts>
+      {unit.kind === 'sieved' && <p class="muted small footnote">{CLIMBERS}</p>}
+    </Fragment>
   ) : (
     <p class="note">It is shown once the unit is validated, so that no result can be copied.</p>
   );
@@ -87,10 +85,15 @@ export const UnitPage = ({ id }: { id: string }) => (
   <Live<UnitReply> whole path={path`units/${id}`} seconds={5}>
     {(unit) => (
       <Fragment>
-        <Heading kind={`${unit.size} unit`} title={`Unit ${unit.id}`} badges={<Badge state={unit.state} />}>
+        <Heading
+          kind={`${unit.size} ${unit.kind} unit`}
+          title={`Unit ${unit.id}`}
+          badges={<Badge state={unit.stage} />}
+        >
+          Part of <CampaignLink name={unit.campaign} />.{' '}
           {unit.validatedAt
             ? `Validated ${moment(unit.validatedAt)}, with a quorum of ${counted(unit.quorum, 'voter')} on each segment. ${AUDITS[unit.audit]}`
-            : `Each of its segments needs the same three values from ${counted(unit.quorum, 'voter')}.`}
+            : `Each of its segments needs the same tally from ${counted(unit.quorum, 'voter')}.`}
         </Heading>
         <Card title="Range" span={6}>
           <Facts>
@@ -103,7 +106,7 @@ export const UnitPage = ({ id }: { id: string }) => (
           </Facts>
         </Card>
         <Card title="Tally" span={6}>
-          <Tally {...unit} />
+          <Tally unit={unit} />
         </Card>
         <Card title="Tasks" aside={adminToken() && <RedoButton kind="unit" id={unit.id} />}>
           <Live<UnitTasks> path={path`units/${id}/tasks`} seconds={5}>

@@ -1,4 +1,4 @@
-// A campaign's frontier, progress and finds.
+// A campaign's frontier, progress and longest trajectories.
 import type { Campaign } from '../../core/protocol/campaigns.js';
 import type { longestReply } from '../../core/protocol/results.js';
 import { path, type Reply } from '../api.js';
@@ -7,9 +7,10 @@ import { h } from '../vendor/preact.js';
 import { Badge, type Column, IdLink, Meter, Stat, Stats, Table } from './layout.js';
 import { Live } from './live.js';
 import { Exact, Readable, StartLink } from './numbers.js';
+import { longestOf } from './tally.js';
 import { MapOfUnits } from './unit-map.js';
 
-type Finds = Reply<typeof longestReply>;
+type Trajectories = Reply<typeof longestReply>;
 
 export const CampaignLink = ({ name }: { name: string }) => (
   <a href={path`#/campaigns/${name}`}>
@@ -38,7 +39,8 @@ function Progress({ campaign: { start, end, validatedNumbers } }: { campaign: Ca
 }
 
 export function CampaignCard({ campaign }: { campaign: Campaign }) {
-  const { name, state, frontier, tally, validatedNumbers, validatedUnits } = campaign;
+  const { name, state, kind, frontier, validatedNumbers, validatedUnits } = campaign;
+  const longest = longestOf(campaign);
   return (
     <section class="card span-12 campaign" aria-label={`Campaign ${name}`}>
       <div class="stack">
@@ -47,6 +49,7 @@ export function CampaignCard({ campaign }: { campaign: Campaign }) {
             <CampaignLink name={name} />
           </h2>
           <Badge state={state} />
+          <Badge state={kind} />
         </header>
         <div>
           <p class="label">Frontier: the first start not yet validated</p>
@@ -55,19 +58,27 @@ export function CampaignCard({ campaign }: { campaign: Campaign }) {
           </p>
           <Exact n={frontier} what="the frontier" />
         </div>
-        <Progress campaign={campaign} />
+        <div class="stack">
+          <Progress campaign={campaign} />
+          {kind === 'sieved' && <p class="muted small">{campaign.proves}</p>}
+          {campaign.waitsFor !== null && (
+            <p class="callout">
+              It waits for <CampaignLink name={campaign.waitsFor} />, which has a higher priority.
+            </p>
+          )}
+        </div>
       </div>
       <div class="stack">
         <div>
           <MapOfUnits campaign={campaign} />
         </div>
         <Stats>
-          <Stat label="Numbers validated">
+          <Stat label={kind === 'sieved' ? 'Numbers sieved' : 'Numbers validated'}>
             <span title={validatedNumbers}>{short(validatedNumbers)}</span>
           </Stat>
           <Stat label="Units validated">{grouped(validatedUnits)}</Stat>
-          <Stat label="Most steps">
-            {tally ? <StartLink start={tally.maxStart}>{grouped(tally.maxSteps)}</StartLink> : '–'}
+          <Stat label={kind === 'sieved' ? 'Most steps of a climber' : 'Most steps'}>
+            {longest ? <StartLink start={longest.start}>{grouped(longest.steps)}</StartLink> : '–'}
           </Stat>
         </Stats>
       </div>
@@ -75,19 +86,19 @@ export function CampaignCard({ campaign }: { campaign: Campaign }) {
   );
 }
 
-const STEPS: Column<Finds['rows'][number]> = {
+const STEPS: Column<Trajectories['rows'][number]> = {
   head: 'Steps',
   style: 'rank',
   cell: ({ steps }) => <strong>{grouped(steps)}</strong>,
 };
 
-const BRIEF: Column<Finds['rows'][number]>[] = [
+const BRIEF: Column<Trajectories['rows'][number]>[] = [
   STEPS,
   { head: 'Start', cell: ({ start }) => <StartLink start={start} /> },
   { head: 'Peak', style: 'number extra', cell: ({ peak }) => <span title={peak}>{short(peak)}</span> },
 ];
 
-const FULL: Column<Finds['rows'][number]>[] = [
+const FULL: Column<Trajectories['rows'][number]>[] = [
   STEPS,
   { head: 'Start', cell: ({ start }) => <StartLink start={start} /> },
   { head: 'About', style: 'extra', cell: ({ start }) => <Readable n={start} /> },
@@ -95,10 +106,11 @@ const FULL: Column<Finds['rows'][number]>[] = [
   { head: 'Found in', style: 'number extra', cell: ({ unitId }) => <IdLink kind="unit" id={unitId} /> },
 ];
 
+export const longestTitle = ({ kind }: Campaign): string =>
+  kind === 'sieved' ? 'Longest climbers' : 'Longest trajectories';
+
 export const Longest = ({ name, limit, full }: { name: string; limit: number; full?: boolean }) => (
-  <Live<Finds> path={path`campaigns/${name}/longest?limit=${limit}`} seconds={full ? 30 : 10}>
-    {({ rows }) => (
-      <Table rows={rows} columns={full ? FULL : BRIEF} empty="The first validated unit brings the first find." />
-    )}
+  <Live<Trajectories> path={path`campaigns/${name}/longest?limit=${limit}`} seconds={full ? 30 : 10}>
+    {({ rows }) => <Table rows={rows} columns={full ? FULL : BRIEF} empty="No validated unit has one yet." />}
   </Live>
 );

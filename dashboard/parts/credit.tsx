@@ -103,7 +103,8 @@ export function CreditCards({ kind, of }: { kind: Earner; of: Credit & { id: str
             <Fact label="Recent credit">{credit(of.recentCredit)}</Fact>
           </Facts>
           <p class="muted small">
-            One credit is 2^30 numbers. It is pending until a replica agrees. Recent credit halves every 7 days.
+            One credit is 2^30 numbers, where 16 sieved numbers count as one. It is pending until a replica agrees.
+            Recent credit halves every 7 days.
           </p>
         </div>
       </Card>

@@ -83,6 +83,16 @@ export const NameLink = ({ kind, of }: { kind: 'user' | 'team' | 'host' | 'compe
   </a>
 );
 
+/** Many hosts have the same name, so a list gives each one's owner and device. */
+export const HostAndOwner = ({ host }: { host: Named & { user: Named; deviceName?: string } }) => (
+  <div>
+    <NameLink kind="host" of={host} /> <span class="muted">of</span> <NameLink kind="user" of={host.user} />
+    <p class="muted small">
+      <bdi>{host.deviceName}</bdi>
+    </p>
+  </div>
+);
+
 export const IdLink = ({ kind, id }: { kind: 'unit' | 'host' | 'user'; id: string }) => (
   <a class="nowrap" href={path`#/${kind}s/${id}`}>
     {kind} {id}
@@ -96,15 +106,15 @@ export interface Column<Row> {
   style?: string;
 }
 
-export function Table<Row>({
-  rows,
-  columns,
-  empty,
-}: {
+interface TableProps<Row> {
   rows: readonly Row[];
   columns: Column<Row>[];
-  empty: ComponentChildren;
-}) {
+  empty: string;
+  /** Rows that hold a button need it, so that what the button says stays with its row. */
+  keyOf?: (row: Row) => string;
+}
+
+export function Table<Row>({ rows, columns, empty, keyOf }: TableProps<Row>) {
   if (rows.length === 0) return <p class="note">{empty}</p>;
   return (
     <div class="scroll">
@@ -120,7 +130,7 @@ export function Table<Row>({
         </thead>
         <tbody>
           {rows.map((row, i) => (
-            <tr key={(row as { id?: string }).id ?? i}>
+            <tr key={keyOf?.(row) ?? i}>
               {columns.map(({ head, cell, style }) => (
                 <td key={head} class={style} data-head={head}>
                   {cell(row)}

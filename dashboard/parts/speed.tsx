@@ -1,47 +1,81 @@
+import type { Campaign } from '../../core/protocol/campaigns.js';
 import type { Period, Speed } from '../../core/protocol/overview.js';
+import type { Kind } from '../../core/tally/kinds.js';
 import { moment, rate, short } from '../format.js';
 import { speedSince } from '../mean-speed.js';
-import { Fragment, h } from '../vendor/preact.js';
+import { h } from '../vendor/preact.js';
 import { Chart } from './chart.js';
 import { Card } from './layout.js';
 import { Live } from './live.js';
 import { choice } from './tabs.js';
 
 const PERIODS: Record<Period, string> = { '10m': '10 minutes', '24h': '24 hours', '30d': '30 days' };
+const NUMBERS: Record<Kind, string> = { full: 'fully counted', sieved: 'sieved' };
 
 /** A younger search has too little to show for a day. */
 const YOUNG_MS = 3 * 3_600_000;
 
-function SpeedChart({ period, since, speed }: { period: Period; since: string; speed: Speed }) {
-  const { rows, numbers, numbersPerSecond } = speedSince(speed, since);
-  if (numbers === 0n) return <p class="note">Nothing to draw yet for the last {PERIODS[period]}.</p>;
-  const y = rows.map((row) => row.numbersPerSecond);
+/** `first` is the oldest campaign of its kind. */
+function SpeedChart({
+  period,
+  first,
+  speed,
+  height,
+}: {
+  period: Period;
+  first: Campaign;
+  speed: Speed;
+  height: number;
+}) {
+  const { points, numbers, numbersPerSecond } = speedSince(speed, first.kind, first.createdAt);
+  const what = NUMBERS[first.kind];
+  if (numbers === 0n)
+    return (
+      <p class="note">
+        No {what} numbers were validated in the last {PERIODS[period]}.
+      </p>
+    );
+  const [x, y] = [points.map((point) => point.start), points.map((point) => point.numbersPerSecond)];
   return (
-    <Fragment>
+    <div>
       <p class="muted small">
-        <span class="value">{rate(numbersPerSecond)}</span> a second on average, and {short(numbers)} in this period
+        <span class="value">{rate(numbersPerSecond)}</span> {what} a second on average, and {short(numbers)} in this
+        period
       </p>
       <Chart
-        label="Numbers validated a second"
+        label={`Numbers ${what} and validated a second`}
         kind="area"
-        height={200}
-        x={rows.map((row) => Date.parse(row.start) / 1000)}
+        height={height}
+        x={x}
         y={y}
         tick={rate}
-        describe={(i) => `${moment(rows[i]?.start ?? '')}: ${rate(y[i] ?? 0)} a second`}
+        describe={(i) => `${moment(new Date(1000 * (x[i] ?? 0)).toISOString())}: ${rate(y[i] ?? 0)} a second`}
       />
-    </Fragment>
+    </div>
   );
 }
 
-/** `since` is when the first campaign began. */
-export function SpeedCard({ since }: { since: string }) {
-  const usual = Date.now() - Date.parse(since) < YOUNG_MS ? '10m' : '24h';
-  const { chosen: period, tabs } = choice('period', 'Period', PERIODS, usual);
+/** A chart for each kind of campaign, since their numbers cannot be added. `campaigns` has the oldest first. */
+export function SpeedCard({ campaigns }: { campaigns: Campaign[] }) {
+  const firsts = campaigns.filter((campaign) => campaign === campaigns.find(({ kind }) => kind === campaign.kind));
+  const young = firsts.every(({ createdAt }) => Date.now() - Date.parse(createdAt) < YOUNG_MS);
+  const { chosen: period, tabs } = choice('period', 'Period', PERIODS, young ? '10m' : '24h');
   return (
     <Card title="Numbers validated" aside={tabs} span={8}>
-      <Live<Speed> path={`speed?period=${period}`} seconds={period === '10m' ? 5 : 60}>
-        {(speed) => <SpeedChart period={period} since={since} speed={speed} />}
+      <Live<Speed> path={`speed?period=${period}`} seconds={period === '10m' ? 5 : 30}>
+        {(speed) => (
+          <div class="stack">
+            {firsts.map((first) => (
+              <SpeedChart
+                key={`${first.kind} ${firsts.length}`}
+                period={period}
+                first={first}
+                speed={speed}
+                height={firsts.length > 1 ? 130 : 200}
+              />
+            ))}
+          </div>
+        )}
       </Live>
     </Card>
   );

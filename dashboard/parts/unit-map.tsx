@@ -31,7 +31,7 @@ function move(event: KeyboardEvent): void {
 }
 
 function Cells({ campaign, rows }: UnitMap & { campaign: Campaign }) {
-  if (rows.length === 0) return <p class="note">No unit has been cut yet. The first worker to ask gets one.</p>;
+  if (rows.length === 0) return <p class="note">No unit has been cut yet.</p>;
   const frontier = rows.find((unit) => unit.stage !== 'validated');
   const counts = (Object.keys(STAGES) as Stage[]).map((stage) => ({
     stage,

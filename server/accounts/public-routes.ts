@@ -35,6 +35,15 @@ export const publicAccountRoutes: Feature = (app, context) => {
   );
 
   app.get(
+    '/v1/hosts',
+    {
+      config: FOR_ANYONE,
+      schema: { tags, summary: 'List the hosts', querystring: pageQuery, response: { 200: pageOf(publicHost) } },
+    },
+    ({ query }) => listHosts(context, query),
+  );
+
+  app.get(
     '/v1/hosts/:id',
     { config: FOR_ANYONE, schema: { ...one, summary: "A host's device and credit", response: { 200: publicHost } } },
     ({ params }) => readHost(context, params.id),

@@ -6,10 +6,11 @@ import type { Fragment, Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { showTally } from '../units/show.js';
+import { stageOfUnit } from '../units/stage.js';
 import { type SummaryColumns, summaryColumnList } from '../units/tally-columns.js';
 
 interface Row
-  extends Pick<UnitReply, 'id' | 'kind' | 'size' | 'state' | 'quorum' | 'audit' | 'setups'>,
+  extends Pick<UnitReply, 'id' | 'kind' | 'size' | 'state' | 'stage' | 'campaign' | 'quorum' | 'audit' | 'setups'>,
     SummaryColumns {
   start: bigint;
   count: bigint;
@@ -24,6 +25,7 @@ export const setupJson = (sql: Queries): Fragment => sql`
 async function showUnits(sql: Queries, rest: Fragment): Promise<UnitReply[]> {
   const rows = await sql<Row[]>`
     select id, start, count, size, state, quorum, coalesce(audit, 'none') as audit, validated_at,
+      ${stageOfUnit(sql)} as stage, (select name from campaigns where id = u.campaign_id) as campaign,
       tally_kind as kind, ${summaryColumnList(sql)},
       (select coalesce(jsonb_agg(${setupJson(sql)} order by s.id), '[]') from setups s where s.id = any(array(
         select unnest(array[setup_id, report_setup_id]) from tasks

@@ -1,29 +1,49 @@
 import type { ActiveHosts } from '../../core/protocol/overview.js';
 import type { Context } from '../context.js';
 import type { Fragment, Queries } from '../database/connect.js';
+import type { Share } from '../reading/readers.js';
+import { TIMING, type TimedHost } from './timing.js';
 
 /** A busy worker calls every two minutes, and the server notes that to the minute. */
 const ACTIVE_MS = 15 * 60_000;
+const MOST_ROWS = 100;
+
+/** SQL for whether host `h` has called lately. */
+export const hasCalled = (sql: Queries, now: Date): Fragment => sql`h.seen_at > ${new Date(now.getTime() - ACTIVE_MS)}`;
 
 /** SQL for whether host `h` of user `u` is at work. */
 export const isActive = (sql: Queries, now: Date): Fragment => sql`
-  h.seen_at > ${new Date(now.getTime() - ACTIVE_MS)} and not (h.retired or h.suspended or u.suspended)`;
+  ${hasCalled(sql, now)} and not (h.retired or h.suspended or u.suspended)`;
 
-/** It reads every host: an index on seen_at would slow each lease that sets it. */
-export async function readActiveHosts({ sql, now }: Context, limit: number): Promise<ActiveHosts> {
-  const [active] = await sql<[ActiveHosts]>`
+/**
+ * They go by the speed that the server timed, since a host may claim any. Those not yet timed come last, newest first.
+ * It reads every host: an index on seen_at would slow each lease that sets it.
+ */
+async function scanActive(sql: Queries, now: Date, timed: TimedHost[]) {
+  const fastestFirst = [...new Set(timed.filter((host) => host.speed !== null).map((host) => host.hostId))];
+  const [active] = await sql<[{ hosts: number; users: number; ids: string[] }]>`
     with active as (
-      select h.id, h.name, h.user_id, u.name as user_name, h.device_name, h.numbers_per_second,
-        h.sieved_numbers_per_second
-      from hosts h join users u on u.id = h.user_id
-      where ${isActive(sql, now())}
+      select h.id, h.user_id, place from hosts h join users u on u.id = h.user_id
+      left join unnest(${fastestFirst}::bigint[]) with ordinality timed (id, place) on timed.id = h.id
+      where ${isActive(sql, now)}
     )
-    select count(*)::int as hosts, count(distinct user_id)::int as users, (
-      select coalesce(json_agg(json_build_object('id', id::text, 'name', name,
-        'user', json_build_object('id', user_id::text, 'name', user_name),
-        'deviceName', device_name, 'numbersPerSecond', numbers_per_second,
-        'sievedNumbersPerSecond', sieved_numbers_per_second) order by numbers_per_second desc, id), '[]')
-      from (select * from active order by numbers_per_second desc, id limit ${limit}) fastest) as rows
+    select count(*)::int as hosts, count(distinct user_id)::int as users,
+      array(select id::text from active a order by place, a.id desc limit ${MOST_ROWS}) as ids
     from active`;
   return active;
+}
+
+export async function readActiveHosts({ sql, now }: Context, share: Share, limit: number): Promise<ActiveHosts> {
+  const { hosts: timed } = await share(TIMING);
+  const { hosts, users, ids } = await share({ key: 'active hosts', scan: (tx) => scanActive(tx, now(), timed) });
+  const named = await sql<Omit<ActiveHosts['rows'][number], 'timed'>[]>`
+    select h.id, h.name, h.device_name, h.numbers_per_second, h.sieved_numbers_per_second,
+      json_build_object('id', u.id::text, 'name', u.name) as "user"
+    from unnest(${ids.slice(0, limit)}::bigint[]) with ordinality shown (id, place)
+    join hosts h using (id) join users u on u.id = h.user_id order by place`;
+  const rows = named.map((row) => {
+    const { fullSpeed = null, sievedSpeed = null } = timed.find(({ hostId }) => hostId === row.id) ?? {};
+    return { ...row, timed: { numbersPerSecond: fullSpeed, sievedNumbersPerSecond: sievedSpeed } };
+  });
+  return { hosts, users, rows };
 }

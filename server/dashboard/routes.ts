@@ -14,14 +14,16 @@ import { FOR_ANYONE } from '../auth/access.js';
 import { campaignIdOf } from '../campaigns/progress.js';
 import type { Feature } from '../context.js';
 import { readActiveHosts } from './active-hosts.js';
-import { sharedDevices } from './devices.js';
+import { compareDevices } from './devices.js';
 import { readSpeed } from './speed.js';
+import { sharedTiming } from './timing.js';
 import { readUnitMap } from './unit-map.js';
 import { readUnitTasks } from './unit-tasks.js';
 
 export const overviewRoutes: Feature = (app, context) => {
   const { sql } = context;
   const tags = ['overview'];
+  const timing = sharedTiming(context);
 
   app.get(
     '/v1/campaigns/:name/map',
@@ -72,12 +74,12 @@ export const overviewRoutes: Feature = (app, context) => {
       config: FOR_ANYONE,
       schema: {
         tags,
-        summary: 'The hosts heard from in the last 15 minutes, fastest first',
+        summary: "The hosts heard from in the last 15 minutes, fastest first by the server's clock",
         querystring: activeHostsQuery,
         response: { 200: activeHostsReply },
       },
     },
-    ({ query }) => readActiveHosts(context, query.limit),
+    async ({ query }) => readActiveHosts(context, await timing(), query.limit),
   );
 
   app.get(
@@ -90,6 +92,6 @@ export const overviewRoutes: Feature = (app, context) => {
         response: { 200: devicesReply },
       },
     },
-    sharedDevices(context),
+    async () => compareDevices(await timing()),
   );
 };

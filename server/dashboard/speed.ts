@@ -51,16 +51,15 @@ export async function readSpeed({ sql, now }: Context, period: Period): Promise<
   const stored = await sql<(Validated & { startsAt: Date })[]>`
     select starts_at, numbers, sieved_numbers from speed_intervals where seconds = ${seconds}`;
   const byStart = new Map(stored.map((row) => [row.startsAt.getTime(), row]));
-  const rows = Array.from({ length: intervals }, (_, i) => {
-    const start = intervalStart(time, seconds, intervals - i);
+  const intervalAt = (back: number) => {
+    const start = intervalStart(time, seconds, back);
     const { numbers = 0n, sievedNumbers = 0n } = byStart.get(start.getTime()) ?? {};
-    return {
-      start: start.toISOString(),
-      numbers: String(numbers),
-      numbersPerSecond: Number(numbers) / seconds,
-      sievedNumbers: String(sievedNumbers),
-      sievedNumbersPerSecond: Number(sievedNumbers) / seconds,
-    };
-  });
-  return { intervalSeconds: seconds, rows };
+    return { start: start.toISOString(), numbers: String(numbers), sievedNumbers: String(sievedNumbers) };
+  };
+  const rows = Array.from({ length: intervals }, (_, i) => intervalAt(intervals - i)).map((row) => ({
+    ...row,
+    numbersPerSecond: Number(row.numbers) / seconds,
+    sievedNumbersPerSecond: Number(row.sievedNumbers) / seconds,
+  }));
+  return { intervalSeconds: seconds, rows, running: { ...intervalAt(0), end: time.toISOString() } };
 }

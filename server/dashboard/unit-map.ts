@@ -1,5 +1,6 @@
 import type { UnitMap } from '../../core/protocol/overview.js';
 import type { Queries } from '../database/connect.js';
+import { stageOfUnit } from '../units/stage.js';
 
 /** The share of the map that is kept for the validated units behind the frontier. */
 const BEHIND = 1 / 4;
@@ -20,10 +21,7 @@ export async function readUnitMap(sql: Queries, campaignId: number, limit: numbe
       where campaign_id = ${campaignId} and start >= (select start from frontier)
       order by start limit ${limit} - least((select count(*) from behind), ${Math.floor(limit * BEHIND)})
     )
-    select id, start::text, tally_kind as kind, size, case when state <> 'open' then state else (
-        select case when bool_or(t.votes is not null) then 'pending'
-          when bool_or(t.state = 'leased') then 'leased' else 'open' end
-        from tasks t where unit_id = u.id) end as stage
+    select id, start::text, tally_kind as kind, size, ${stageOfUnit(sql)} as stage
     from (select * from behind union all select * from ahead order by start desc limit ${limit}) u
     order by u.start`;
   return { rows };

@@ -45,6 +45,11 @@ export const ROUTES = {
   'GET /v1/active-hosts': [ANYONE],
   'GET /v1/devices': [ANYONE],
   'GET /v1/project': [ANYONE],
+  'GET /v1/search': [ANYONE],
+  'GET /v1/unit-authors': [ANYONE],
+  'GET /v1/users/:id/units': [ANYONE],
+  'GET /v1/hosts/:id/units': [ANYONE],
+  'GET /v1/hosts': [ANYONE],
 
   'GET /v1/sign-up': [ANYONE],
   'POST /v1/users': [ANYONE, named],

@@ -1,0 +1,48 @@
+import type { ActiveHosts } from '../../core/protocol/overview.js';
+import { counted, grouped, rate } from '../format.js';
+import { Fragment, h } from '../vendor/preact.js';
+import { Card, HostAndOwner } from './layout.js';
+import { Live } from './live.js';
+
+const Speeds = ({ numbersPerSecond, sievedNumbersPerSecond }: ActiveHosts['rows'][number]['timed']) => (
+  <div class="number small" title="Valid numbers a second, timed by the server">
+    {numbersPerSecond !== null && (
+      <p>
+        {rate(numbersPerSecond)}/s <span class="muted">full</span>
+      </p>
+    )}
+    {sievedNumbersPerSecond !== null && (
+      <p>
+        {rate(sievedNumbersPerSecond)}/s <span class="muted">sieved</span>
+      </p>
+    )}
+    {(numbersPerSecond ?? sievedNumbersPerSecond) === null && <p class="muted">not timed yet</p>}
+  </div>
+);
+
+export const ActiveHostsCard = () => (
+  <Card title="Active hosts" aside={<a href="#/volunteers/host">All hosts</a>} span={4}>
+    <Live<ActiveHosts> path="active-hosts?limit=5" seconds={10}>
+      {({ hosts, users, rows }) =>
+        hosts === 0 ? (
+          <p class="note">No host has called in the last 15 minutes.</p>
+        ) : (
+          <Fragment>
+            <p class="muted small">
+              <span class="value">{grouped(hosts)}</span> {hosts === 1 ? 'host' : 'hosts'} of {counted(users, 'user')},
+              in the last 15 minutes
+            </p>
+            <ul class="rows">
+              {rows.map((host) => (
+                <li key={host.id}>
+                  <HostAndOwner host={host} />
+                  <Speeds {...host.timed} />
+                </li>
+              ))}
+            </ul>
+          </Fragment>
+        )
+      }
+    </Live>
+  </Card>
+);

@@ -1,0 +1,32 @@
+import { type Named, nameKey } from '../../core/protocol/names.js';
+import type { Found } from '../../core/protocol/overview.js';
+import type { Fragment, Queries } from '../database/connect.js';
+
+/**
+ * The ids and names in `table` that have a word beginning with each word of `text`, shortest first, so that the very
+ * name leads. `offset 0` keeps the planner on the index: it would else hope to meet enough rows early, and split every
+ * name in the table to find none. A name with no word in it, such as "???", is found by its key.
+ */
+function matches(sql: Queries, table: 'users' | 'teams' | 'hosts', text: string, limit: number): Fragment {
+  const [column, wanted] = table === 'hosts' ? [sql`name`, text] : [sql`name_key`, nameKey(text)];
+  const prefixes = sql`(select string_agg(quote_literal(word) || ':*', ' & ')::tsquery from unnest(name_words(${wanted})) word)`;
+  return sql`(
+    select id from (
+      select id, name from ${sql(table)}
+      where array_to_tsvector(name_words(${column})) @@ ${prefixes} ${table === 'hosts' ? sql`` : sql`or name_key = ${wanted}`}
+      offset 0
+    ) matching order by length(name), id limit ${limit})`;
+}
+
+export async function searchNames(sql: Queries, text: string, limit: number): Promise<Found> {
+  const named = (table: 'users' | 'teams') => sql<Named[]>`
+    select id, name from ${sql(table)} where id = any(array${matches(sql, table, text, limit)}) order by length(name), id`;
+  return {
+    users: await named('users'),
+    teams: await named('teams'),
+    hosts: await sql<Found['hosts']>`
+      select h.id, h.name, h.device_name, json_build_object('id', u.id::text, 'name', u.name) as "user"
+      from hosts h join users u on u.id = h.user_id
+      where h.id = any(array${matches(sql, 'hosts', text, limit)}) order by length(h.name), h.id`,
+  };
+}
