@@ -121,19 +121,8 @@ export const latestUnitsReply = z.object({
   ),
 });
 
-export const unitAuthorsQuery = z.object({
-  ids: z
-    .string()
-    .regex(/^(\d{1,20}(,\d{1,20}){0,99})?$/, 'Give at most 100 unit ids, with commas between them.')
-    .default(''),
-});
-export const unitAuthorsReply = z.object({
-  rows: z.array(z.object({ id, validatedAt: time, users: z.array(named).describe('Those with a valid task on it.') })),
-});
-
 export type Found = z.infer<typeof searchReply>;
 export type LatestUnits = z.infer<typeof latestUnitsReply>;
-export type UnitAuthors = z.infer<typeof unitAuthorsReply>;
 export type UnitMap = z.infer<typeof mapReply>;
 export type Stage = UnitMap['rows'][number]['stage'];
 export type Period = z.infer<typeof speedQuery>['period'];

@@ -5,14 +5,11 @@ import {
   latestUnitsReply,
   searchQuery,
   searchReply,
-  unitAuthorsQuery,
-  unitAuthorsReply,
 } from '../../core/protocol/overview.js';
 import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import { readLatestUnits } from './latest-units.js';
 import { searchNames } from './search.js';
-import { readUnitAuthors } from './unit-authors.js';
 
 export const volunteerRoutes: Feature = (app, { sql }) => {
   const tags = ['overview'];
@@ -47,18 +44,4 @@ export const volunteerRoutes: Feature = (app, { sql }) => {
       ({ params, query }) => readLatestUnits(sql, by, params.id, query.limit),
     );
   }
-
-  app.get(
-    '/v1/unit-authors',
-    {
-      config: FOR_ANYONE,
-      schema: {
-        tags,
-        summary: 'Who computed some validated units, and when',
-        querystring: unitAuthorsQuery,
-        response: { 200: unitAuthorsReply },
-      },
-    },
-    ({ query }) => readUnitAuthors(sql, query.ids.split(',')),
-  );
 };

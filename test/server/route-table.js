@@ -46,7 +46,6 @@ export const ROUTES = {
   'GET /v1/devices': [ANYONE],
   'GET /v1/project': [ANYONE],
   'GET /v1/search': [ANYONE],
-  'GET /v1/unit-authors': [ANYONE],
   'GET /v1/users/:id/units': [ANYONE],
   'GET /v1/hosts/:id/units': [ANYONE],
   'GET /v1/hosts': [ANYONE],
