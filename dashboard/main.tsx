@@ -1,4 +1,6 @@
 // The frame around every page, and which page an address after the # names.
+
+import type { Project } from '../core/protocol/project.js';
 import { type Address, oneOf, readAddress } from './address.js';
 import { events, path } from './api.js';
 import { AdminPage } from './pages/admin.js';
@@ -8,26 +10,30 @@ import { DevicesPage } from './pages/devices.js';
 import { ByName, HostPage, TeamPage, UserPage } from './pages/earners.js';
 import { FrontPage } from './pages/front.js';
 import { LeaderboardPage } from './pages/leaderboard.js';
+import { RecordsPage } from './pages/records.js';
 import { StartPage } from './pages/start.js';
 import { UnitPage } from './pages/unit.js';
 import { VolunteersPage } from './pages/volunteers.js';
 import { EARNERS } from './parts/credit.js';
-import { Heading } from './parts/layout.js';
-import { outage } from './parts/live.js';
+import { Heading, nameProject } from './parts/layout.js';
+import { Live, outage } from './parts/live.js';
+import { Contact, Notice, UNNAMED } from './parts/project.js';
 import { type ComponentChildren, Fragment, h, render } from './vendor/preact.js';
 
 const SECTIONS = {
   '': 'Overview',
+  records: 'Records',
   leaderboard: 'Leaderboard',
   volunteers: 'Volunteers',
   devices: 'Devices',
   admin: 'Admin',
 };
 
-function pageOf({ section, subject, query }: Address): ComponentChildren {
-  if (section === '') return <FrontPage />;
+function pageOf({ section, subject, query }: Address, project: Project): ComponentChildren {
+  if (section === '') return <FrontPage project={project} />;
   if (section === 'leaderboard') return <LeaderboardPage by={oneOf(EARNERS, subject)} />;
   if (section === 'volunteers') return <VolunteersPage by={oneOf(EARNERS, subject)} typed={query.get('q') ?? ''} />;
+  if (section === 'records' && subject === '') return <RecordsPage name="" />;
   if (section === 'devices') return <DevicesPage />;
   if (section === 'admin') return <AdminPage />;
   if (section === 'start') return <StartPage key={subject} typed={subject} />;
@@ -38,6 +44,7 @@ function pageOf({ section, subject, query }: Address): ComponentChildren {
       if (section === 'teams') return <ByName kind="team" name={subject} page={(id) => <TeamPage id={id} />} />;
       if (section === 'hosts') return <VolunteersPage by="host" typed={query.get('q') ?? subject} />;
     }
+    if (section === 'records') return <RecordsPage name={subject} />;
     if (section === 'campaigns') return <CampaignPage name={subject} />;
     if (section === 'units') return <UnitPage id={subject} />;
     if (section === 'users') return <UserPage id={subject} />;
@@ -57,7 +64,8 @@ function follow(event: SubmitEvent): void {
   location.hash = path`#/start/${String(new FormData(event.currentTarget as HTMLFormElement).get('start')).trim()}`;
 }
 
-function App() {
+function App({ project }: { project: Project }) {
+  nameProject(project.name);
   const address = readAddress();
   const away = outage();
   return (
@@ -65,7 +73,7 @@ function App() {
       <header class="top-bar">
         <a class="brand" href="#/">
           <img src="assets/icon.svg" alt="" />
-          collatz-grid
+          <bdi>{project.name}</bdi>
         </a>
         <nav aria-label="Sections">
           {Object.entries(SECTIONS).map(([key, name]) => (
@@ -88,18 +96,28 @@ function App() {
       <div class="away" role="status">
         {away && <p>{away} What you see may be out of date. This page keeps trying.</p>}
       </div>
+      <Notice {...project} />
       <main class="grid" tabIndex={-1}>
-        {pageOf(address)}
+        {pageOf(address, project)}
       </main>
       <footer class="muted small">
         A unit is validated when a quorum of voters agrees on each of its segments. Times are in UTC.{' '}
-        <a href="docs">API</a>
+        <a href="docs/">API</a>
+        <p>
+          <Contact {...project} />
+        </p>
       </footer>
     </Fragment>
   );
 }
 
-const draw = (): void => render(<App />, document.getElementById('app') as HTMLElement);
+const draw = (): void =>
+  render(
+    <Live<Project> path="project" seconds={60} initial={UNNAMED}>
+      {(project) => <App project={project} />}
+    </Live>,
+    document.getElementById('app') as HTMLElement,
+  );
 
 // A turn later, since a part may announce while it is being drawn or removed.
 for (const name of ['session', 'reach']) events.addEventListener(name, () => queueMicrotask(draw));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../failure.js';
 import { bigOutput } from '../number-schemas.js';
 import { parseNumber } from '../numbers.js';
-import { time } from './values.js';
+import { line, time } from './values.js';
 
 /** So many numbers, minis or large units. */
 export interface Amount {
@@ -39,6 +39,9 @@ export const quotaRequest = z
         }
       })
       .describe(AMOUNTS),
+    campaign: line(400)
+      .optional()
+      .describe('Whose minis and large units are meant. The default is the oldest that cuts units.'),
   })
   .meta({ examples: [{ dailyNumbers: '2^50' }, { dailyNumbers: '134 mini' }, { dailyNumbers: null }] });
 
@@ -47,6 +50,14 @@ export const quotaReply = z.object({
   dailyMinis: z.number().nullable(),
   dailyLargeUnits: z.number().nullable(),
   miniSize: bigOutput.describe("What a mini is charged: the running campaign's, or the default."),
+  campaign: z.string().nullable().describe('Whose mini that is.'),
+});
+
+export const quotaPreviewReply = quotaReply.extend({
+  campaigns: z
+    .array(z.object({ name: z.string(), minis: z.number() }))
+    .describe('The quota in each unfinished campaign.'),
+  warning: z.string().optional().describe('Given if it is too small for a mini.'),
 });
 
 export const accountQuotaReply = quotaReply.extend({
@@ -57,5 +68,7 @@ export const accountQuotaReply = quotaReply.extend({
   resetsAt: time,
 });
 
+export type QuotaRequest = z.infer<typeof quotaRequest>;
+export type QuotaPreview = z.infer<typeof quotaPreviewReply>;
 export type Quota = z.infer<typeof quotaReply>;
 export type AccountQuota = z.infer<typeof accountQuotaReply>;

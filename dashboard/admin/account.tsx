@@ -40,12 +40,12 @@ export function AccountControls({ kind, id }: { kind: 'user' | 'host'; id: strin
                   {quota.inherited && <span class="muted">, inherited</span>}
                 </Fact>
                 <Fact label="Used today">
-                  {readableCount(quota.usedToday)} numbers ({inMinis(quota.usedMinis)})
+                  {readableCount(quota.usedToday)} numbers ({inMinis(quota.usedMinis, quota.campaign)})
                 </Fact>
                 <Fact label="Resets">{moment(quota.resetsAt)}</Fact>
               </Facts>
               <div class="stack">
-                <QuotaForm path={quotaPath} />
+                <QuotaForm path={quotaPath} usual={quota.campaign} />
                 <div class="actions">
                   {!quota.inherited && <Action label="Inherit the quota" run={() => request('DELETE', quotaPath)} />}
                   <Action

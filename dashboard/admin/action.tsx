@@ -5,6 +5,12 @@ import { Component, type ComponentChildren, createRef, h, isValidElement } from 
 /** Gives the text of a field by its name. */
 export type Fields = (name: string) => string;
 
+/** The fields of a form as they are now. */
+export function fieldsOf(form: HTMLFormElement): Fields {
+  const typed = new FormData(form);
+  return (name) => String(typed.get(name) ?? '').trim();
+}
+
 interface Props {
   label: string;
   /** What to show and ask first, for what takes work or credit from someone. If it gives nothing, nothing is asked. */
@@ -53,8 +59,7 @@ export class Action extends Component<Props, State> {
     event.preventDefault();
     if (this.busy) return;
     const form = event.currentTarget as HTMLFormElement;
-    const typed = new FormData(form);
-    const field: Fields = (name) => String(typed.get(name) ?? '').trim();
+    const field = fieldsOf(form);
     this.busy = true;
     this.setState({ busy: true, outcome: undefined, failed: false });
     let sent = false;

@@ -60,7 +60,7 @@ export const DefaultQuota = () => (
             <strong>{quotaInWords(quota)}</strong>{' '}
             <span class="muted">for a UTC day, for each host with no quota of its own.</span>
           </p>
-          <QuotaForm path="admin/quotas/default" />
+          <QuotaForm path="admin/quotas/default" usual={quota.campaign} />
         </div>
       )}
     </Live>

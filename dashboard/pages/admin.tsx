@@ -1,6 +1,8 @@
 import { Failure } from '../../core/failure.js';
 import { Action } from '../admin/action.js';
-import { Blocks, Redos, SuspectDevices } from '../admin/blocks.js';
+import { Blocks } from '../admin/blocks.js';
+import { Redos } from '../admin/redo.js';
+import { SuspectDevices } from '../admin/suspects.js';
 import { Campaigns, EndlessStarts } from '../admin/trouble.js';
 import { DefaultQuota, Users } from '../admin/users.js';
 import { adminToken, request, setAdminToken } from '../api.js';

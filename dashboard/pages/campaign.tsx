@@ -7,6 +7,8 @@ import { Card, Fact, Facts, Heading } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Both } from '../parts/numbers.js';
 import { CLIMBERS, TallyFacts } from '../parts/tally.js';
+import { withRecords } from '../records/kinds.js';
+import { NewestRecordsCard } from '../records/newest.js';
 import { Fragment, h } from '../vendor/preact.js';
 
 export const CampaignPage = ({ name }: { name: string }) => (
@@ -17,6 +19,7 @@ export const CampaignPage = ({ name }: { name: string }) => (
           Begun {moment(campaign.createdAt)}. {campaign.kind === 'sieved' ? CLIMBERS : campaign.proves}
         </Heading>
         <CampaignCard campaign={campaign} />
+        {withRecords([campaign]).length > 0 && <NewestRecordsCard campaign={campaign.name} />}
         <Card title="Range and tally" span={7}>
           <Facts>
             <Fact label="Start">

@@ -1,6 +1,7 @@
 import type { Campaign } from '../../core/protocol/campaigns.js';
 import type { Standing } from '../../core/protocol/credit.js';
 import type { Page } from '../../core/protocol/paging.js';
+import type { Project } from '../../core/protocol/project.js';
 import { path } from '../api.js';
 import { grouped, short } from '../format.js';
 import { ActiveHostsCard } from '../parts/active-hosts.js';
@@ -10,8 +11,11 @@ import { Join } from '../parts/join.js';
 import { Badge, Card, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Readable } from '../parts/numbers.js';
+import { Description } from '../parts/project.js';
 import { SpeedCard } from '../parts/speed.js';
 import { longestOf } from '../parts/tally.js';
+import { withRecords } from '../records/kinds.js';
+import { NewestRecordsCard } from '../records/newest.js';
 import { Fragment, h } from '../vendor/preact.js';
 
 /** Each card polls for its own map, so further campaigns get a row in a table. */
@@ -81,11 +85,13 @@ function Overview({ campaigns }: { campaigns: Campaign[] }) {
   const others = campaigns.filter((campaign) => !shown.includes(campaign));
   const first = shown[0] ?? oldest;
   const { name } = first;
+  const [recordSearch] = withRecords(campaigns);
   return (
     <Fragment>
       {shown.map((campaign) => (
         <CampaignCard key={campaign.name} campaign={campaign} />
       ))}
+      {recordSearch && <NewestRecordsCard campaign={recordSearch.name} />}
       <SpeedCard campaigns={campaigns} />
       <ActiveHostsCard />
       <Card
@@ -108,11 +114,12 @@ function Overview({ campaigns }: { campaigns: Campaign[] }) {
   );
 }
 
-export function FrontPage() {
-  document.title = 'collatz-grid';
+export function FrontPage({ project }: { project: Project }) {
+  document.title = project.name;
   return (
     <Fragment>
       <h1 class="unseen">Overview</h1>
+      <Description {...project} />
       <Live<Page<Campaign>> path="campaigns?limit=1000" seconds={3}>
         {({ rows }) => <Overview campaigns={rows} />}
       </Live>

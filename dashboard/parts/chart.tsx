@@ -5,8 +5,11 @@ import uPlot from '../vendor/uplot.js';
 interface Props {
   /** What it shows, for those who cannot see it. */
   label: string;
-  /** `bars` and `area` are over time, in seconds. `log` is over steps, and its values are logarithms already. */
-  kind: 'bars' | 'area' | 'log';
+  /**
+   * `bars` and `area` are over time, in seconds. `log` is over steps, and its values are logarithms already.
+   * `dots` is over the logarithms of starts, to base 2.
+   */
+  kind: 'bars' | 'area' | 'log' | 'dots';
   height: number;
   x: number[];
   y: number[];
@@ -16,6 +19,7 @@ interface Props {
 }
 
 const DARK = matchMedia('(prefers-color-scheme: dark)');
+const MANY_DOTS = 200;
 const WHOLE = [1, 10, 100, 1000, 10_000].flatMap((power) => [power, 2 * power, 5 * power]);
 
 const colour = (name: string) => (): string => getComputedStyle(document.body).getPropertyValue(name);
@@ -41,6 +45,7 @@ export class Chart extends Component<Props, { index: number | null }> {
       font: `12px ${getComputedStyle(document.body).fontFamily}`,
       ticks: { show: false },
     };
+    const overTime = kind === 'bars' || kind === 'area';
     const halfBar = kind === 'bars' ? 43_200 : 0;
     return {
       width,
@@ -50,7 +55,7 @@ export class Chart extends Component<Props, { index: number | null }> {
       cursor: { y: false, drag: { x: false } },
       tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'Etc/UTC'),
       scales: {
-        x: { time: kind !== 'log', range: (_, low, high) => [low - halfBar, Math.max(high, low + 1) + halfBar] },
+        x: { time: overTime, range: (_, low, high) => [low - halfBar, Math.max(high, low + 1) + halfBar] },
         y: { range: (_, _low, high) => [0, high > 0 ? high * 1.08 : 1] },
       },
       axes: [
@@ -59,7 +64,8 @@ export class Chart extends Component<Props, { index: number | null }> {
           size: 28,
           space: 70,
           grid: { show: false },
-          ...(kind === 'log' ? { incrs: WHOLE } : { values: timeTicks }),
+          ...(overTime ? { values: timeTicks } : { incrs: WHOLE }),
+          ...(kind === 'dots' && { values: (_, ticks) => ticks.map((bits) => `2^${bits}`) }),
         },
         {
           ...axis,
@@ -67,7 +73,7 @@ export class Chart extends Component<Props, { index: number | null }> {
           space: 40,
           grid: { stroke: colour('--line'), width: 1 },
           values: (_, ticks) => ticks.map(tick),
-          ...(kind === 'log' && { incrs: WHOLE }),
+          ...(!overTime && { incrs: WHOLE }),
         },
       ],
       series: [
@@ -75,8 +81,14 @@ export class Chart extends Component<Props, { index: number | null }> {
         {
           stroke: colour('--accent'),
           fill: colour(kind === 'bars' ? '--accent' : '--wash'),
-          width: { bars: 0, area: 2, log: 1.25 }[kind],
-          points: { show: false },
+          width: { bars: 0, area: 2, log: 1.25, dots: 0 }[kind],
+          points: {
+            show: kind === 'dots',
+            size: this.props.x.length > MANY_DOTS ? 3 : 6,
+            width: 0,
+            fill: colour('--accent'),
+          },
+          ...(kind === 'dots' && { paths: () => null }),
           ...(kind === 'bars' && { paths: uPlot.paths.bars?.({ size: [0.72, 40], radius: 0.15 }) }),
         },
       ],

@@ -16,8 +16,14 @@ interface HeadingProps extends Inside {
   badges?: ComponentChildren;
 }
 
+let projectName = '';
+
+export function nameProject(name: string): void {
+  projectName = name;
+}
+
 export function Heading({ kind, title, shown = title, badges, children }: HeadingProps) {
-  document.title = `${title} · collatz-grid`;
+  document.title = `${title} · ${projectName}`;
   return (
     <header class="heading">
       {kind && <p class="label">{kind}</p>}

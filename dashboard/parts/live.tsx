@@ -19,6 +19,8 @@ export interface LiveProps<Data> {
   query?: () => string;
   /** The pause between refreshes. */
   seconds?: number;
+  /** Drawn until the first reply, and in place of a refusal. */
+  initial?: Data;
   /** It is all of a page, so a refusal needs a heading. */
   whole?: boolean;
   children: (data: Data) => ComponentChildren;
@@ -68,6 +70,7 @@ class Poller<Data> extends Component<LiveProps<Data>, { data?: Data; error?: Err
 
   override render(): ComponentChildren {
     const { data, error } = this.state;
+    if (this.props.initial) return this.props.children(data ?? this.props.initial);
     if (isFinal(error) && this.props.whole)
       return <Heading title={error.status === 404 ? 'Not found' : 'This cannot be shown'}>{error.message}</Heading>;
     if (isFinal(error))

@@ -31,7 +31,7 @@ export function Readable({ n, count }: Shown) {
 }
 
 /** The gaps between the groups are margins, so a selection holds digits only. */
-const Digits = ({ n }: { n: Big }) => (
+export const Digits = ({ n }: { n: Big }) => (
   <span class="digits">
     {String(n)
       .split(/(?=(?:\d{3})+$)/)

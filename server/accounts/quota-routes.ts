@@ -1,23 +1,31 @@
 import { idParams } from '../../core/protocol/names.js';
-import { type Amount, accountQuotaReply, type Quota, quotaReply, quotaRequest } from '../../core/protocol/quotas.js';
+import {
+  accountQuotaReply,
+  type Quota,
+  type QuotaRequest,
+  quotaPreviewReply,
+  quotaReply,
+  quotaRequest,
+} from '../../core/protocol/quotas.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { type Caller, FOR_ADMIN } from '../auth/access.js';
 import type { App, Context, Feature } from '../context.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { amountInNumbers, describeQuota, readQuotaBasis } from '../quotas/describe.js';
+import { previewQuota } from '../quotas/preview.js';
 import { readHost } from './hosts.js';
 import { readUser } from './users.js';
 
 const tags = ['admin: quotas'];
 
-function setDefault({ sql, now }: Context, caller: Caller | null, amount: Amount | null): Promise<Quota> {
+function setDefault({ sql, now }: Context, caller: Caller | null, request: QuotaRequest): Promise<Quota> {
   return sql.begin(async (tx) => {
-    const { miniSize } = await readQuotaBasis(tx);
-    const dailyNumbers = amountInNumbers(amount, miniSize);
+    const basis = await readQuotaBasis(tx, request.campaign);
+    const dailyNumbers = amountInNumbers(request.dailyNumbers, basis.miniSize);
     await tx`update settings set default_daily_quota = ${dailyNumbers}`;
     await recordAdminAct(tx, caller, now(), 'quota.set', 'default', { dailyNumbers });
-    return describeQuota(dailyNumbers, miniSize);
+    return describeQuota(dailyNumbers, basis);
   });
 }
 
@@ -26,11 +34,13 @@ function setOverride(
   caller: Caller | null,
   kind: 'user' | 'host',
   id: string,
-  amount: Amount | null | 'inherit',
+  request: QuotaRequest | 'inherit',
 ) {
   return sql.begin(async (tx) => {
-    const own = amount !== 'inherit';
-    const dailyNumbers = own ? amountInNumbers(amount, (await readQuotaBasis(tx)).miniSize) : null;
+    const own = request !== 'inherit';
+    const dailyNumbers = own
+      ? amountInNumbers(request.dailyNumbers, (await readQuotaBasis(tx, request.campaign)).miniSize)
+      : null;
     const [row] = await tx`
       update ${tx(`${kind}s`)} set has_quota = ${own}, daily_quota = ${dailyNumbers} where id = ${rowId(id)} returning id`;
     found(row, kind, id);
@@ -52,19 +62,19 @@ function defaultRoutes(app: App, context: Context): void {
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: 'The quota of a host with no override' } },
     async () => {
-      const { defaultQuota, miniSize } = await readQuotaBasis(context.sql);
-      return describeQuota(defaultQuota, miniSize);
+      const basis = await readQuotaBasis(context.sql);
+      return describeQuota(basis.defaultQuota, basis);
     },
   );
   app.put(
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: 'Set the default quota', body: quotaRequest } },
-    ({ caller, body }) => setDefault(context, caller, body.dailyNumbers),
+    ({ caller, body }) => setDefault(context, caller, body),
   );
   app.delete(
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: 'Make the default "no limit" again' } },
-    ({ caller }) => setDefault(context, caller, null),
+    ({ caller }) => setDefault(context, caller, { dailyNumbers: null }),
   );
 }
 
@@ -81,7 +91,7 @@ function overrideRoutes(app: App, context: Context, kind: 'user' | 'host'): void
     url,
     { config: FOR_ADMIN, schema: { ...schema, summary: `Give a ${kind} a quota of its own`, body: quotaRequest } },
     async ({ caller, params, body }) => {
-      await setOverride(context, caller, kind, params.id, body.dailyNumbers);
+      await setOverride(context, caller, kind, params.id, body);
       return read(params.id);
     },
   );
@@ -96,6 +106,19 @@ function overrideRoutes(app: App, context: Context, kind: 'user' | 'host'): void
 }
 
 export const quotaRoutes: Feature = (app, context) => {
+  app.post(
+    '/v1/admin/quotas/preview',
+    {
+      config: FOR_ADMIN,
+      schema: {
+        tags,
+        summary: 'What a quota would mean in each campaign',
+        body: quotaRequest,
+        response: { 200: quotaPreviewReply },
+      },
+    },
+    ({ body }) => previewQuota(context.sql, body),
+  );
   defaultRoutes(app, context);
   overrideRoutes(app, context, 'user');
   overrideRoutes(app, context, 'host');

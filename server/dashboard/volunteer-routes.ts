@@ -1,11 +1,6 @@
 // How volunteers find themselves, and their work.
 import { idParams } from '../../core/protocol/names.js';
-import {
-  latestUnitsQuery,
-  latestUnitsReply,
-  searchQuery,
-  searchReply,
-} from '../../core/protocol/overview.js';
+import { latestUnitsQuery, latestUnitsReply, searchQuery, searchReply } from '../../core/protocol/overview.js';
 import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import { readLatestUnits } from './latest-units.js';

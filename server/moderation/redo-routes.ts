@@ -2,6 +2,7 @@ import { pageOf, pageQuery, toPage } from '../../core/protocol/paging.js';
 import { previewReply, type Redo, type RedoRequest, redoReply, redoRequest } from '../../core/protocol/validation.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { type Caller, FOR_ADMIN } from '../auth/access.js';
+import { setupJson } from '../campaigns/units.js';
 import type { Feature } from '../context.js';
 import type { Fragment, Queries, Tx } from '../database/connect.js';
 import { beforeId, rowId } from '../database/ids.js';
@@ -12,8 +13,10 @@ import { continueRedos } from './redo.js';
 
 async function selectRedos(sql: Queries, rest: Fragment): Promise<Redo[]> {
   const rows = await sql<(Omit<Redo, 'createdAt' | 'finishedAt'> & { createdAt: Date; finishedAt: Date | null })[]>`
-    select id, host_id, user_id, unit_id, block_id, overturned_unit_id, voided_tasks::float8, created_at, finished_at
-    from redos where ${rest}`;
+    select id, host_id, user_id, unit_id, block_id, overturned_unit_id, voided_tasks::float8, created_at, finished_at,
+      coalesce((select name from hosts where id = r.host_id), (select name from users where id = r.user_id)) as name,
+      (select coalesce(jsonb_agg(${setupJson(sql)} order by s.id), '[]') from setups s where s.id = any(r.setup_ids)) as setups
+    from redos r where ${rest}`;
   return rows.map((row) => ({
     ...row,
     createdAt: row.createdAt.toISOString(),

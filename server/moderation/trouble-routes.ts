@@ -87,8 +87,11 @@ export const troubleRoutes: Feature = (app, { sql }) => {
       },
     },
     async ({ query }) => {
-      const rows = await sql<{ setup: Setup; valid: number; invalid: number; errors: number; invalidRate: number }[]>`
+      const rows = await sql<
+        { setup: Setup; valid: number; invalid: number; errors: number; invalidRate: number; blocked: boolean }[]
+      >`
         select ${setupJson(sql)} as setup, valid, invalid, errors,
+          exists (select from blocked_setups where setup_id = s.id) as blocked,
           invalid::float8 / greatest(valid + invalid, 1) as invalid_rate
         from setups s join (
           select report_setup_id as id, count(*) filter (where state = 'valid')::int as valid,

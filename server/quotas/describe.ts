@@ -3,10 +3,12 @@
 import { InputError } from '../../core/failure.js';
 import { START_LIMIT } from '../../core/numbers.js';
 import { DEFAULT_MINI_SIZES } from '../../core/protocol/campaigns.js';
+import { nameKey } from '../../core/protocol/names.js';
 import type { AccountQuota, Amount, Quota } from '../../core/protocol/quotas.js';
 import { SEGMENTS_PER_UNIT } from '../../core/range.js';
 import type { Kind } from '../../core/tally/kinds.js';
 import type { Queries } from '../database/connect.js';
+import { found } from '../errors.js';
 import { unitWeightOf } from '../units/layout.js';
 import { nextMidnight } from './usage.js';
 
@@ -15,6 +17,8 @@ export interface QuotaBasis {
   defaultQuota: bigint | null;
   /** What a mini is charged. */
   miniSize: bigint;
+  /** Whose mini that is. */
+  campaign: string | null;
 }
 
 /** The quota columns of a user's or a host's row, and its use today. */
@@ -24,15 +28,18 @@ export interface QuotaRow {
   usedToday: bigint;
 }
 
-/** Campaigns may differ in their minis. The one that counts is the oldest that still cuts units, else the newest. */
-export async function readQuotaBasis(sql: Queries): Promise<QuotaBasis> {
-  const [{ defaultQuota, kind, miniSize }] = await sql<[{ defaultQuota: bigint | null; kind: Kind; miniSize: bigint }]>`
-    select default_daily_quota as default_quota, coalesce(kind, 'full') as kind,
+/** Campaigns may differ in their minis. Unless one is named, it is the oldest that still cuts units, else the newest. */
+export async function readQuotaBasis(sql: Queries, named?: string): Promise<QuotaBasis> {
+  const chosen =
+    named === undefined
+      ? sql`coalesce((select min(id) from campaigns where not paused and cursor is distinct from "end"), (select max(id) from campaigns))`
+      : sql`(select id from campaigns where name_key = ${nameKey(named)})`;
+  const [{ defaultQuota, campaign, kind, miniSize }] = await sql<[QuotaBasis & { kind: Kind }]>`
+    select default_daily_quota as default_quota, c.name as campaign, coalesce(kind, 'full') as kind,
       coalesce(mini_size, ${DEFAULT_MINI_SIZES.full}) as mini_size
-    from settings left join campaigns c on c.id = coalesce(
-      (select min(id) from campaigns where not paused and cursor is distinct from "end"),
-      (select max(id) from campaigns))`;
-  return { defaultQuota, miniSize: unitWeightOf('mini', { kind, miniSize }) };
+    from settings left join campaigns c on c.id = ${chosen}`;
+  if (named !== undefined) found(campaign ?? undefined, 'campaign', named);
+  return { defaultQuota, campaign, miniSize: unitWeightOf('mini', { kind, miniSize }) };
 }
 
 export function amountInNumbers(amount: Amount | null, miniSize: bigint): bigint | null {
@@ -45,13 +52,14 @@ export function amountInNumbers(amount: Amount | null, miniSize: bigint): bigint
   return numbers;
 }
 
-export function describeQuota(numbers: bigint | null, miniSize: bigint): Quota {
+export function describeQuota(numbers: bigint | null, { miniSize, campaign }: QuotaBasis): Quota {
   const minis = numbers === null ? null : Number(numbers) / Number(miniSize);
   return {
     dailyNumbers: numbers === null ? null : String(numbers),
     dailyMinis: minis,
     dailyLargeUnits: minis === null ? null : minis / SEGMENTS_PER_UNIT,
     miniSize: String(miniSize),
+    campaign,
   };
 }
 
@@ -59,7 +67,7 @@ export function describeAccountQuota(kind: 'user' | 'host', row: QuotaRow, basis
   const inherited = kind === 'host' ? basis.defaultQuota : null;
   const usedMinis = Number(row.usedToday) / Number(basis.miniSize);
   return {
-    ...describeQuota(row.hasQuota ? row.dailyQuota : inherited, basis.miniSize),
+    ...describeQuota(row.hasQuota ? row.dailyQuota : inherited, basis),
     inherited: !row.hasQuota,
     usedToday: String(row.usedToday),
     usedMinis,

@@ -92,6 +92,7 @@ export const ROUTES = {
   'PATCH /v1/admin/hosts/:id': [ADMIN, () => ({ suspended: true })],
   'POST /v1/admin/users/:id/release': [ADMIN],
   'POST /v1/admin/hosts/:id/release': [ADMIN],
+  'POST /v1/admin/quotas/preview': [ADMIN, quota],
   'GET /v1/admin/quotas/default': [ADMIN],
   'PUT /v1/admin/quotas/default': [ADMIN, quota],
   'DELETE /v1/admin/quotas/default': [ADMIN],

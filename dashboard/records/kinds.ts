@@ -1,0 +1,26 @@
+// The three record tables, as the pages describe them.
+import type { Campaign } from '../../core/protocol/campaigns.js';
+import type { RecordKind } from '../../core/records/table.js';
+import { path } from '../api.js';
+
+export const TITLES: Record<RecordKind, string> = {
+  delay: 'Delay records',
+  class: 'Class records',
+  path: 'Path records',
+};
+
+export const MEANINGS: Record<RecordKind, string> = {
+  delay: 'Each takes more steps than every smaller start.',
+  class: 'Each is the lowest start with its count of steps.',
+  path: 'Each peaks higher than every smaller start.',
+};
+
+/** The campaigns that prove record tables, the one that has come furthest first. */
+export const withRecords = (campaigns: Campaign[]): Campaign[] =>
+  campaigns
+    .filter(({ kind, start }) => kind === 'sieved' && start === '1')
+    .sort((a, b) => Number(BigInt(b.frontier) - BigInt(a.frontier)));
+
+export const tableRoute = (campaign: string, kind: RecordKind): string =>
+  path`campaigns/${campaign}/records?kind=${kind}`;
+export const tableAddress = (campaign: string, kind: RecordKind): string => path`#/records/${campaign}?kind=${kind}`;
