@@ -19,3 +19,7 @@ export function serverAddress(typed: string): string {
   // A browser's address bar adds the dashboard's page after a #, and a link may add a query.
   return url.origin + url.pathname.replace(/(\/index\.html|\/+)$/, '');
 }
+
+/** A user's or a host's page on the server's dashboard. */
+export const pageAddress = (server: string, kind: 'user' | 'host', id: string): string =>
+  `${server}/#/${kind}s/${encodeURIComponent(id)}`;

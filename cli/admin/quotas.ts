@@ -19,14 +19,21 @@ const warning = ({ dailyMinis }: Quota): string =>
     ? '\nThat is less than one mini a day. A bare number counts numbers: add "mini" or "large".'
     : '';
 
-const showDefault = (quota: Quota): string => fields(quota, { 'a day for each host': daily }) + warning(quota);
+const mini = ({ miniSize, campaign }: Quota): string =>
+  `${miniSize} numbers${campaign === null ? '' : `, as in ${campaign}`}`;
+
+const showDefault = (quota: Quota): string =>
+  fields(quota, { 'a day for each host': daily, 'a mini': mini }) + warning(quota);
 
 const showOverride = (quota: AccountQuota): string =>
   fields(quota, {
     'a day': (q) => daily(q) + (q.inherited ? ', inherited' : ''),
     'used today': (q) => amount(q.usedToday, q.usedMinis, q.usedLargeUnits),
+    'a mini': mini,
     resets: (q) => minute(q.resetsAt),
   }) + warning(quota);
+
+type Flags = { campaign?: string };
 
 const VERBS = [
   ['show', 'GET', 'show a quota'],
@@ -41,19 +48,25 @@ export function defineQuotas(admin: Command, session: Session): void {
     const target = (usage: string, about: string): Command => {
       const command = group.command(usage).description(about);
       return verb === 'set'
-        ? command.argument('<amount...>', '"134 mini", "10 large", "2**50" or "unlimited"')
+        ? command
+            .argument('<amount...>', '"134 mini", "10 large", "2**50" or "unlimited"')
+            .option('--campaign <name>', 'whose minis and large units are meant')
         : command;
     };
-    const request = (words: string[]) => (verb === 'set' ? { body: { dailyNumbers: words.join(' ') } } : {});
+    const request = (words: string[], flags: Flags) =>
+      verb === 'set' ? { body: { dailyNumbers: words.join(' '), campaign: flags.campaign } } : {};
 
-    target('default', 'for each host that has no quota of its own').action(async (words: string[]) => {
-      session.print(await session.call(method, '/v1/admin/quotas/default', quotaReply, request(words)), showDefault);
+    target('default', 'for each host that has no quota of its own').action(async (words: string[], flags: Flags) => {
+      session.print(
+        await session.call(method, '/v1/admin/quotas/default', quotaReply, request(words, flags)),
+        showDefault,
+      );
     });
     for (const kind of ['user', 'host'] as const) {
       const about = kind === 'user' ? "for all of a user's hosts together" : 'for one host';
-      target(`${kind} <${kind}>`, about).action(async (typed: string, words: string[]) => {
+      target(`${kind} <${kind}>`, about).action(async (typed: string, words: string[], flags: Flags) => {
         const path = `/v1/admin/quotas/${kind}s/${await session.idOf(kind, typed)}`;
-        session.print(await session.call(method, path, accountQuotaReply, request(words)), showOverride);
+        session.print(await session.call(method, path, accountQuotaReply, request(words, flags)), showOverride);
       });
     }
   }

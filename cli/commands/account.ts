@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { pageAddress } from '../../client/address.js';
 import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
 import { printable } from '../../core/printable.js';
@@ -11,7 +12,14 @@ import { listCommand, openSession, type Session } from '../session.js';
 import { decimal, fields } from '../terminal/table.js';
 import { configOption, configPath, readConfig, remember } from '../worker/config-file.js';
 
-const showUser = (user: User): string => fields(user, { ...USER, recent: (u) => decimal(u.recentCredit) });
+const showUser =
+  (session: Session) =>
+  (user: User): string =>
+    fields(user, {
+      ...USER,
+      recent: (u) => decimal(u.recentCredit),
+      page: (u) => pageAddress(session.client().server, 'user', u.id),
+    });
 
 function defineTeam(command: Command, session: Session): void {
   const team = command.command('team').description('create, join or leave a team');
@@ -26,12 +34,12 @@ function defineTeam(command: Command, session: Session): void {
     .description('join a team, by its name or id')
     .action(async (typed: string) => {
       const body = { teamId: await session.idOf('team', typed) };
-      session.print(await session.call('PUT', '/v1/me/team', privateUser, { body }), showUser);
+      session.print(await session.call('PUT', '/v1/me/team', privateUser, { body }), showUser(session));
     });
   team
     .command('leave')
     .description('leave your team; what you earned for it stays there')
-    .action(async () => session.print(await session.call('DELETE', '/v1/me/team', privateUser), showUser));
+    .action(async () => session.print(await session.call('DELETE', '/v1/me/team', privateUser), showUser(session)));
 }
 
 function defineHosts(command: Command, session: Session): void {
@@ -80,12 +88,12 @@ export function define(command: Command): void {
   command
     .command('show', { isDefault: true })
     .description('your credit, team and quota')
-    .action(async () => session.print(await session.call('GET', '/v1/me', privateUser), showUser));
+    .action(async () => session.print(await session.call('GET', '/v1/me', privateUser), showUser(session)));
   command
     .command('rename <name>')
     .description('change your public name')
     .action(async (name: string) =>
-      session.print(await session.call('PATCH', '/v1/me', privateUser, { body: { name } }), showUser),
+      session.print(await session.call('PATCH', '/v1/me', privateUser, { body: { name } }), showUser(session)),
     );
   command
     .command('new-key')

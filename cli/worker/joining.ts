@@ -2,6 +2,7 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { pageAddress } from '../../client/address.js';
 import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
 import { printable } from '../../core/printable.js';
@@ -62,6 +63,7 @@ export async function joinServer(
   }
   await remember(path, { server, key: account.key });
   say(`The server and the key are saved in ${path}.`);
+  say(`Your page is ${pageAddress(server, 'user', account.id)}`);
   say(`Use the same key on all your machines: collatz join ${server} --key KEY`);
   return account;
 }

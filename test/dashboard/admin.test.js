@@ -2,12 +2,10 @@
 import t from 'tap';
 import { MINI, testGrid, wrongTotals } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';
-import { launch, needsChromium, openPage, region, shows, signIn, visit } from './browser.js';
+import { launch, needsChromium, openPage, press, pressAndAgree, region, shows, signIn, visit } from './browser.js';
 
 const browser = needsChromium.skip ? undefined : await launch();
 t.teardown(() => browser?.close());
-
-const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 
 t.test('the admin changes a quota, and the token stays in its tab', needsChromium, async (t) => {
   const grid = await testGrid(t, { minis: 5 });
@@ -25,7 +23,7 @@ t.test('the admin changes a quota, and the token stays in its tab', needsChromiu
   const controls = region(page, 'Admin');
   await controls.getByLabel('New daily quota').fill('2 mini');
   await press(controls, 'Set quota');
-  await shows(t, controls, '2,048 numbers (2 minis)');
+  await shows(t, controls, '2,048 numbers (2 minis of main)');
   t.equal((await grid.admin('GET', '/v1/admin/quotas/users/1')).dailyNumbers, String(2 * MINI));
   t.equal((await host.lease({ max: 5 })).tasks.length, 2, 'the next lease keeps to it');
   await page.reload();
@@ -64,29 +62,28 @@ t.test('the admin sees a dispute and its suspect, and blocks, suspends and redoe
   await shows(t, page, 'Why the frontier waits: Unit 1 waits for a tie-break on segment 7.');
   await judge.work();
   await region(page, 'Disputed').getByRole('link', { name: 'unit 1' }).click();
-  await shows(t, page, 'Wrong totalSteps in segment 7');
+  await shows(t, page, 'Wrong total steps in segment 7');
 
   await visit(page, 'admin');
   const suspect = region(page, 'Suspect devices').getByRole('row').filter({ hasText: 'Card 13' });
   await shows(t, suspect, '50%');
-  page.once('dialog', (dialog) => dialog.dismiss());
   await press(suspect, 'Block');
+  await press(page.getByRole('dialog'), 'Cancel');
   t.same((await grid.admin('GET', '/v1/admin/blocks')).rows, [], 'it asks first');
-  page.on('dialog', (dialog) => dialog.accept());
-  await press(suspect, 'Block');
-  await shows(t, suspect, 'It matches 1 host.');
+  await pressAndAgree(suspect, 'Block');
+  await shows(t, suspect, /^blocked$/);
   t.equal((await faulty.lease()).reason, 'blocked');
-  await press(region(page, 'Blocks'), 'Redo');
-  await shows(t, region(page, 'Redos'), 'block 1');
+  await pressAndAgree(region(page, 'Blocks'), 'Redo');
+  await shows(t, region(page, 'Redos'), 'Card 13');
   t.equal((await faulty.account()).validNumbers, '0');
   await press(page, 'Lift');
   await shows(t, page, 'Nothing is blocked.');
   await region(page, 'Blocks').getByLabel('App version').fill('0.9.0');
-  await press(page, 'Add block');
+  await pressAndAgree(page, 'Add block');
   await shows(t, page, 'app "0.9.0"');
 
   await visit(page, `hosts/${faulty.id}`);
-  await press(page, 'Suspend');
+  await pressAndAgree(page, 'Suspend');
   await shows(t, page, /^suspended$/);
   t.equal((await faulty.lease()).reason, 'suspended');
   t.same(problems, []);

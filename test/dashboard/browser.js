@@ -55,3 +55,11 @@ export const region = (page, name) => page.getByRole('region', { name, exact: tr
 
 /** Passes once `text` is on the page, within `scope`. */
 export const shows = (t, scope, text) => t.resolves(scope.getByText(text).first().waitFor(), `it shows ${text}`);
+
+export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+
+/** Presses a button that asks first, and says yes. */
+export async function pressAndAgree(scope, name) {
+  await press(scope, name);
+  await press(scope.getByRole('dialog'), name);
+}

@@ -31,9 +31,23 @@ t.test('nothing is rounded up to look finished, or down to look like nothing', a
 
 t.test('one unit in a quiet period is spread over all of it, or over the time since the search began', async (t) => {
   const at = (seconds) => new Date(seconds * 1000).toISOString();
-  const rows = Array.from({ length: 60 }, (_, i) => ({ start: at(1000 + 10 * i), numbers: i === 58 ? '6000' : '0' }));
-  const mean = (since) => speedSince({ intervalSeconds: 10, rows }, at(since)).numbersPerSecond;
-  t.same([mean(0), mean(1576), mean(1605)], [10, 250, 0]);
+  const rows = Array.from({ length: 60 }, (_, i) => ({
+    start: at(1000 + 10 * i),
+    numbers: i === 58 ? '6000' : '0',
+    sievedNumbers: '0',
+  }));
+  const speed = {
+    intervalSeconds: 10,
+    rows,
+    running: { start: at(1600), end: at(1600), numbers: '0', sievedNumbers: '0' },
+  };
+  const mean = (since) => speedSince(speed, 'full', at(since)).numbersPerSecond;
+  t.same([mean(0), mean(1576)], [10, 250]);
+
+  Object.assign(speed.running, { end: at(1602), sievedNumbers: '1200' });
+  const sieved = speedSince(speed, 'sieved', at(1402));
+  t.same([sieved.numbers, sieved.numbersPerSecond], [1200n, 6], 'the running interval counts, for its own kind');
+  t.equal(sieved.points.at(-1).numbersPerSecond, 100, 'and is drawn over 12 seconds, not over its 2');
 });
 
 t.test('27 takes its published way', async (t) => {

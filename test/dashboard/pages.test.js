@@ -92,7 +92,7 @@ t.test('it says when there is nothing yet, when the server is away, and when it 
   const server = await testServer(t);
   const { page, problems } = await open(t, server);
   await visit(page, '');
-  await shows(t, page, 'There is no campaign yet');
+  await shows(t, page, 'Waiting for the first campaign');
   await shows(t, page, `collatz join ${server.url} --key KEY`);
   t.same(problems, []);
 
@@ -100,7 +100,7 @@ t.test('it says when there is nothing yet, when the server is away, and when it 
   const { port } = listener.address();
   listener.close().closeAllConnections();
   await shows(t, page.getByRole('status'), 'The server is not answering.');
-  await shows(t, page, 'There is no campaign yet');
+  await shows(t, page, 'Waiting for the first campaign');
   await new Promise((listening) => listener.listen(port, '127.0.0.1', listening));
   await server.admin('POST', '/v1/admin/campaigns', { name: 'main', start: '2^71+5' });
   await shows(t, page, '2361183241434822606853');

@@ -48,6 +48,7 @@ t.test('speed counts each validated number once, in whole intervals, and keeps o
   await validate();
   await validate();
   t.match(await last('10m', 1), [{ numbers: /^0$/ }], 'the running interval is left out');
+  t.match((await grid.get('/v1/speed?period=30d')).running, { numbers: String(2 * MINI) }, 'but is given apart');
   grid.clock.advance(20);
   const noSieved = { sievedNumbers: '0', sievedNumbersPerSecond: 0 };
   t.same(await last('10m', 2), [
@@ -84,6 +85,7 @@ t.test('a host is active while it calls, unless it is suspended', async (t) => {
         user: { id: slow.user.id, name: 'user 1' },
         deviceName: 'Card 1',
         numbersPerSecond: 1e12,
+        timed: { numbersPerSecond: null, sievedNumbersPerSecond: null },
         sievedNumbersPerSecond: null,
       },
     ],
@@ -122,6 +124,42 @@ t.test("a device's speed is timed by the server, whatever its host claims or hol
     row('Boaster', MINI / 8, 3, 1, 0.25),
     row('Third', null, 1, 0, 0),
   ]);
+});
+
+t.test('neither a burst of reports nor a claimed speed puts a host first', async (t) => {
+  const grid = await testGrid(t, { minis: 12, quorum: 1 });
+  const on = (name, numbersPerSecond) =>
+    grid.volunteer({ name, device: { vendor: 'Acme', name, driver: '1' }, numbersPerSecond });
+  const [steady, bunched, boaster] = [await on('Steady', 1e3), await on('Bunched', 1e6), await on('Boaster', 1e17)];
+  await boaster.take();
+  const { tasks } = await bunched.lease({ max: 8 });
+  const own = await steady.take();
+  grid.clock.advance(2);
+  await steady.report(own);
+  grid.clock.advance(30);
+  for (const task of tasks) {
+    await bunched.report(task);
+    if (task !== tasks.at(-1)) grid.clock.advance(0.005);
+  }
+  const devices = await grid.get('/v1/devices');
+  t.same(
+    [devices.tasks, devices.rows.map((row) => [row.name, row.numbersPerSecond])],
+    [
+      10,
+      [
+        ['Steady', MINI / 2],
+        ['Bunched', (8 * MINI) / 32.035],
+      ],
+    ],
+  );
+  t.same(
+    (await grid.get('/v1/active-hosts')).rows.map((row) => [row.name, row.timed.numbersPerSecond]),
+    [
+      ['Steady', MINI / 2],
+      ['Bunched', (8 * MINI) / 32.035],
+      ['Boaster', null],
+    ],
+  );
 });
 
 t.test("a unit's tasks show who computed it and how it was settled, and none of their values", async (t) => {

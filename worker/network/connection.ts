@@ -1,5 +1,6 @@
 // One host's requests: it registers when it must, and keeps the pause that follows a failure.
 import { z } from 'zod';
+import { pageAddress } from '../../client/address.js';
 import { Client } from '../../client/client.js';
 import { RequestError } from '../../client/request-error.js';
 import { Failure, InputError } from '../../core/failure.js';
@@ -26,6 +27,7 @@ export class Connection {
   private lastFailure: string | undefined;
   private registration: HostRequest | undefined;
   private session: Promise<Client> | undefined;
+  private hostId: string | undefined;
   private failures = 0;
   private notBefore = 0;
   private readonly cutOff = new AbortController();
@@ -124,6 +126,9 @@ export class Connection {
       const options = { body: { ...this.registration, stayRetired: true }, signal: this.cutOff.signal };
       const { id, token } = await this.account.request('POST', '/v1/hosts', hostReply, options);
       this.context.log.debug({ host: id }, `Registered as host ${id}.`);
+      if (id !== this.hostId)
+        this.context.log.info({}, `This host's page is ${pageAddress(this.account.server, 'host', id)}`);
+      this.hostId = id;
       return new Client(this.account.server, token);
     } catch (error) {
       // The host is retired. Exit status 2 tells a supervisor that a restart will not help.
