@@ -1,5 +1,13 @@
 import type { Command } from 'commander';
-import { type AccountQuota, accountQuotaReply, type Quota, quotaReply } from '../../core/protocol/quotas.js';
+import { printable } from '../../core/printable.js';
+import {
+  type AccountQuota,
+  accountQuotaReply,
+  type Quota,
+  type QuotaPreview,
+  quotaPreviewReply,
+  quotaReply,
+} from '../../core/protocol/quotas.js';
 import type { Session } from '../session.js';
 import { decimal, fields, minute } from '../terminal/table.js';
 
@@ -33,7 +41,23 @@ const showOverride = (quota: AccountQuota): string =>
     resets: (q) => minute(q.resetsAt),
   }) + warning(quota);
 
+const showPreview = (quota: QuotaPreview): string =>
+  [
+    fields(quota, { 'a day': daily, 'a mini': mini }),
+    ...quota.campaigns.map(({ name, minis }) => `That is ${decimal(minis)} mini of ${printable(name)}.`),
+    printable(quota.warning ?? ''),
+  ]
+    .join('\n')
+    .trimEnd();
+
+const withAmount = (command: Command): Command =>
+  command
+    .argument('<amount...>', '"134 mini", "10 large", "2**50" or "unlimited"')
+    .option('--campaign <name>', 'whose minis and large units are meant');
+
 type Flags = { campaign?: string };
+
+const bodyOf = (words: string[], { campaign }: Flags) => ({ body: { dailyNumbers: words.join(' '), campaign } });
 
 const VERBS = [
   ['show', 'GET', 'show a quota'],
@@ -43,18 +67,21 @@ const VERBS = [
 
 export function defineQuotas(admin: Command, session: Session): void {
   const quotas = admin.command('quotas').alias('quota').description('the numbers that may be leased in a UTC day');
+  withAmount(quotas.command('preview').description('say what an amount means in each campaign')).action(
+    async (words: string[], flags: Flags) => {
+      session.print(
+        await session.call('POST', '/v1/admin/quotas/preview', quotaPreviewReply, bodyOf(words, flags)),
+        showPreview,
+      );
+    },
+  );
   for (const [verb, method, description] of VERBS) {
     const group = quotas.command(verb).description(description);
     const target = (usage: string, about: string): Command => {
       const command = group.command(usage).description(about);
-      return verb === 'set'
-        ? command
-            .argument('<amount...>', '"134 mini", "10 large", "2**50" or "unlimited"')
-            .option('--campaign <name>', 'whose minis and large units are meant')
-        : command;
+      return verb === 'set' ? withAmount(command) : command;
     };
-    const request = (words: string[], flags: Flags) =>
-      verb === 'set' ? { body: { dailyNumbers: words.join(' '), campaign: flags.campaign } } : {};
+    const request = (words: string[], flags: Flags) => (verb === 'set' ? bodyOf(words, flags) : {});
 
     target('default', 'for each host that has no quota of its own').action(async (words: string[], flags: Flags) => {
       session.print(

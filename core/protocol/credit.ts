@@ -38,8 +38,15 @@ export const standing = named.extend({
   credit: z.number(),
   validNumbers: bigOutput,
   recentCredit: z.number().optional().describe('Given when there is no period.'),
+  user: named.optional().describe("A host's owner."),
 });
 export const leaderboardReply = pageOf(standing);
+
+export const rankReply = z.object({
+  rank: z.int().nullable().describe('By valid credit, for all time. Null without any.'),
+  of: z.int().describe('Those who have any.'),
+  before: z.int().nullable().describe('The rows above it on the leaderboard.'),
+});
 
 export const contributor = named.extend({ credit: z.number(), validNumbers: bigOutput });
 

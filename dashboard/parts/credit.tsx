@@ -1,11 +1,11 @@
 // Credit, as the pages of users, teams, hosts and competitions show it.
-import type { Credit, Earner, historyReply, Standing } from '../../core/protocol/credit.js';
+import type { Credit, Earner, historyReply, rankReply, Standing } from '../../core/protocol/credit.js';
 import type { Page } from '../../core/protocol/paging.js';
 import { path, type Reply } from '../api.js';
-import { compact, credit } from '../format.js';
+import { compact, credit, grouped } from '../format.js';
 import { Fragment, h } from '../vendor/preact.js';
 import { Chart } from './chart.js';
-import { Card, type Column, Fact, Facts, Meter, NameLink, Stat, Stats, Table } from './layout.js';
+import { Card, type Column, Fact, Facts, HostAndOwner, Meter, NameLink, Stat, Stats, Table } from './layout.js';
 import { Live } from './live.js';
 import { Both } from './numbers.js';
 import { Paged } from './paged.js';
@@ -25,8 +25,11 @@ interface StandingsProps {
 export function Standings({ by, rows, first = rows[0], brief }: StandingsProps) {
   const best = first?.credit || 1;
   const columns: Column<Standing>[] = [
-    { head: '#', style: 'rank muted', cell: (row) => row.rank },
-    { head: HEADS[by], cell: (row) => <NameLink kind={by} of={row} /> },
+    { head: '#', style: 'rank muted', cell: (row) => grouped(row.rank) },
+    {
+      head: HEADS[by],
+      cell: ({ user, ...row }) => (user ? <HostAndOwner host={{ ...row, user }} /> : <NameLink kind={by} of={row} />),
+    },
   ];
   if (!brief)
     columns.push({ head: 'Against the first', style: 'bar', cell: (row) => <Meter share={row.credit / best} /> });
@@ -42,7 +45,7 @@ export function Standings({ by, rows, first = rows[0], brief }: StandingsProps) 
   return <Table rows={rows} columns={columns} empty={empty} />;
 }
 
-export const STANDINGS_A_PAGE = 25;
+const STANDINGS_A_PAGE = 25;
 
 /** A leaderboard, a page at a time. `filter` gives more of its query. */
 export const Leaderboard = ({ by, filter }: { by: Earner; filter: () => string }) => (
@@ -59,6 +62,17 @@ export const Leaderboard = ({ by, filter }: { by: Earner; filter: () => string }
     )}
   </Live>
 );
+
+/** It leads to the leaderboard's page that has this row. */
+function Rank({ by, rank, of, before }: Reply<typeof rankReply> & { by: Earner }) {
+  if (rank === null || before === null) return <span>It comes with the first valid credit</span>;
+  const page = before - (before % STANDINGS_A_PAGE);
+  return (
+    <a href={`#/leaderboard/${by}${page > 0 ? `?page=${page}` : ''}`}>
+      <strong>{grouped(rank)}</strong> of {grouped(of)}
+    </a>
+  );
+}
 
 function History({ rows }: Reply<typeof historyReply>) {
   const y = rows.map((row) => row.credit);
@@ -94,6 +108,11 @@ export function CreditCards({ kind, of }: { kind: Earner; of: Credit & { id: str
             </div>
           )}
           <Facts>
+            <Fact label="Rank">
+              <Live<Reply<typeof rankReply>> path={path`${kind}s/${of.id}/rank`} seconds={30}>
+                {(rank) => <Rank by={kind} {...rank} />}
+              </Live>
+            </Fact>
             <Fact label="Valid numbers">
               <Both n={of.validNumbers} count what="the valid numbers" />
             </Fact>

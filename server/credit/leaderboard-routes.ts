@@ -1,4 +1,11 @@
-import { earner, historyQuery, historyReply, leaderboardQuery, leaderboardReply } from '../../core/protocol/credit.js';
+import {
+  earner,
+  historyQuery,
+  historyReply,
+  leaderboardQuery,
+  leaderboardReply,
+  rankReply,
+} from '../../core/protocol/credit.js';
 import { idParams } from '../../core/protocol/names.js';
 import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
@@ -7,6 +14,7 @@ import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { readHistory } from './history.js';
 import { readLeaderboard } from './leaderboard.js';
+import { rankingOf } from './ranking.js';
 
 export const leaderboardRoutes: Feature = (app, context) => {
   const { sql, now } = context;
@@ -27,6 +35,23 @@ export const leaderboardRoutes: Feature = (app, context) => {
   );
 
   for (const by of earner.options) {
+    const requireEarner = async (id: string) =>
+      found((await sql`select id from ${sql(`${by}s`)} where id = ${rowId(id)}`)[0], by, id);
+
+    app.get(
+      `/v1/${by}s/:id/rank`,
+      {
+        config: FOR_ANYONE,
+        schema: { tags, summary: `A ${by}'s place on the leaderboard`, params: idParams, response: { 200: rankReply } },
+      },
+      async ({ params: { id }, share }) => {
+        await requireEarner(id);
+        const ranking = await share(rankingOf({ by }, now));
+        const { rank = null, before = null } = ranking.placeOf(id) ?? {};
+        return { rank, of: ranking.size, before };
+      },
+    );
+
     app.get(
       `/v1/${by}s/:id/history`,
       {
@@ -40,8 +65,7 @@ export const leaderboardRoutes: Feature = (app, context) => {
         },
       },
       async ({ params: { id }, query: { days }, share }) => {
-        const [row] = await sql`select id from ${sql(`${by}s`)} where id = ${rowId(id)}`;
-        found(row, by, id);
+        await requireEarner(id);
         const scan = (queries: Queries) => readHistory(queries, now(), by, id, days);
         // A team's history adds up those of all its members.
         return by === 'team'

@@ -11,11 +11,13 @@ export interface StandingRow extends Named {
   rank: number;
   validNumbers: bigint;
   recentNumbers?: number | null;
+  user?: Named;
 }
 
-export const describeStanding = ({ id, name, rank, validNumbers, recentNumbers }: StandingRow): Standing => ({
+export const describeStanding = ({ id, name, user, rank, validNumbers, recentNumbers }: StandingRow): Standing => ({
   id,
   name,
+  ...(user && { user }),
   rank,
   credit: creditFor(validNumbers),
   validNumbers: String(validNumbers),
@@ -31,8 +33,10 @@ export async function readLeaderboard(
   const skipped = Number(afterId(query));
   const ranking = await share(rankingOf(query, now));
   const places = ranking.slice(skipped, query.limit);
-  const earners = await sql<Named[]>`
-    select id, name from ${sql(`${query.by}s`)} where id = any(${places.map((place) => place.id)}::bigint[])`;
+  const owner = sql`, (select json_build_object('id', id::text, 'name', name) from users where id = user_id) as "user"`;
+  const earners = await sql<(Named & { user?: Named })[]>`
+    select id, name ${query.by === 'host' ? owner : sql``} from ${sql(`${query.by}s`)}
+    where id = any(${places.map((place) => place.id)}::bigint[])`;
   const byId = new Map(earners.map((earner) => [earner.id, earner]));
   const rows = places.flatMap((place) => {
     const earner = byId.get(place.id);

@@ -51,10 +51,10 @@ export class Ranking {
     return Array.from({ length: Math.min(count, this.size - skipped) }, (_, i) => this.at(skipped + i));
   }
 
-  /** Nothing for one who has no credit. */
-  placeOf(id: string): Place | undefined {
-    const index = this.ids.indexOf(Number(id));
-    return index < 0 ? undefined : this.at(index);
+  /** `before` counts the rows above it. Nothing for one who has no credit. */
+  placeOf(id: string): (Place & { before: number }) | undefined {
+    const before = this.ids.indexOf(Number(id));
+    return before < 0 ? undefined : { ...this.at(before), before };
   }
 
   private at(index: number): Place {

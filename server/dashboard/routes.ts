@@ -16,14 +16,13 @@ import type { Feature } from '../context.js';
 import { readActiveHosts } from './active-hosts.js';
 import { compareDevices } from './devices.js';
 import { readSpeed } from './speed.js';
-import { sharedTiming } from './timing.js';
+import { TIMING } from './timing.js';
 import { readUnitMap } from './unit-map.js';
 import { readUnitTasks } from './unit-tasks.js';
 
 export const overviewRoutes: Feature = (app, context) => {
   const { sql } = context;
   const tags = ['overview'];
-  const timing = sharedTiming(context);
 
   app.get(
     '/v1/campaigns/:name/map',
@@ -79,7 +78,7 @@ export const overviewRoutes: Feature = (app, context) => {
         response: { 200: activeHostsReply },
       },
     },
-    async ({ query }) => readActiveHosts(context, await timing(), query.limit),
+    ({ query, share }) => readActiveHosts(context, share, query.limit),
   );
 
   app.get(
@@ -92,6 +91,6 @@ export const overviewRoutes: Feature = (app, context) => {
         response: { 200: devicesReply },
       },
     },
-    async () => compareDevices(await timing()),
+    async ({ share }) => compareDevices(await share(TIMING)),
   );
 };

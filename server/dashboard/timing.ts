@@ -1,10 +1,10 @@
 // How fast each host has been, by the server's own clock.
-import type { Context } from '../context.js';
+
 import type { Fragment, Queries } from '../database/connect.js';
+import type { Question } from '../reading/shared-answers.js';
 import { NUMBERS_PER_WEIGHT } from '../units/layout.js';
 
 const LATEST_TASKS = 20_000;
-const FRESH_MS = 10_000;
 
 /** A host on one device. A speed is null until a task of its kind has been timed. */
 export interface TimedHost {
@@ -55,12 +55,4 @@ async function readTiming(sql: Queries): Promise<Timing> {
   return { tasks, hosts };
 }
 
-/** This is the dearest of the public queries, so all who ask within a few seconds share one answer. */
-export function sharedTiming({ sql, now }: Context): () => Promise<Timing> {
-  let last: { at: number; timing: Promise<Timing> } | undefined;
-  return () => {
-    const at = now().getTime();
-    if (!last || Math.abs(at - last.at) >= FRESH_MS) last = { at, timing: readTiming(sql) };
-    return last.timing;
-  };
-}
+export const TIMING: Question<Timing> = { key: 'timing', scan: readTiming, seconds: 10 };

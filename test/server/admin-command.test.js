@@ -98,6 +98,7 @@ t.test('quotas take minis, large units and "unlimited"', async (t) => {
   t.match(await admin('quotas show host 1'), /used today: +0 numbers/);
   t.match(await admin('quotas set default 34'), /less than one mini/);
   t.match(await run('quotas', 'set', 'default', '1.5', 'large'), { status: 2, stderr: /^dailyNumbers: "1.5 ?"/ });
+  t.match(await admin('quotas preview 34'), 'For minis, give "34 mini".');
   t.match(await admin('quotas clear default'), 'unlimited');
 });
 

@@ -16,6 +16,7 @@ t.test(
 
     t.equal((await quota('GET', 'default')).dailyNumbers, null);
     t.same(await quota('PUT', 'default', 128), {
+      campaign: 'small',
       dailyNumbers: '128',
       dailyMinis: 2,
       dailyLargeUnits: 1 / 32,

@@ -49,6 +49,9 @@ export const ROUTES = {
   'GET /v1/users/:id/units': [ANYONE],
   'GET /v1/hosts/:id/units': [ANYONE],
   'GET /v1/hosts': [ANYONE],
+  'GET /v1/users/:id/rank': [ANYONE],
+  'GET /v1/teams/:id/rank': [ANYONE],
+  'GET /v1/hosts/:id/rank': [ANYONE],
 
   'GET /v1/sign-up': [ANYONE],
   'POST /v1/users': [ANYONE, named],
