@@ -150,6 +150,16 @@ t.test('a sieved segment weighs a sixteenth, rounded up, and the speeds stay apa
   });
 });
 
+t.test('the lead is as many large units of a sieved campaign as of a full one', async (t) => {
+  const grid = await sievedGrid(t, { start: MINI, end: null });
+  const host = await grid.volunteer(SIEVES);
+  const { tasks } = await host.lease({ size: 'large', max: 64 });
+  t.strictSame(
+    tasks.map(({ count }) => Number(count)),
+    Array(16).fill(64 * MINI),
+  );
+});
+
 t.test('a host that gives no sieved speed gets only full tasks, and is told to upgrade', async (t) => {
   const grid = await sievedGrid(t, { priority: 1 });
   const old = await grid.volunteer();
