@@ -47,3 +47,47 @@ create table admin_tokens (
 
 -- Null: the server's own admin token.
 alter table admin_log add column token_name text;
+
+-- An erased account keeps its rows, since tasks and credit refer to them, but nothing in them says who it was.
+alter table users
+  add column erased boolean not null default false,
+  add column name_locked boolean not null default false;
+alter table hosts
+  -- The hosts of an erased user are hidden too.
+  add column hidden boolean not null default false,
+  add column name_locked boolean not null default false;
+
+-- Set while only one user has ever had this setup. Its text could then tell who that was, so erasing the user blanks it.
+alter table setups add column sole_user_id bigint;
+update setups s set sole_user_id = used.user_id
+from (
+  select setup_id, min(user_id) as user_id
+  from (
+    select setup_id, user_id from hosts
+    union all select unnest(array[setup_id, report_setup_id]), user_id
+    from (select distinct setup_id, report_setup_id, user_id from tasks) kinds
+  ) uses
+  group by 1 having min(user_id) = max(user_id)
+) used
+where s.id = used.setup_id;
+
+create or replace function find_setup() returns trigger language plpgsql as $$
+declare
+  sole bigint;
+begin
+  loop
+    select id, sole_user_id into new.setup_id, sole from setups
+    where (app_version, device_vendor, device_name, device_driver)
+      = (new.app_version, new.device_vendor, new.device_name, new.device_driver);
+    if not found then
+      insert into setups (app_version, device_vendor, device_name, device_driver, sole_user_id)
+      values (new.app_version, new.device_vendor, new.device_name, new.device_driver, new.user_id)
+      on conflict do nothing;
+    elsif sole <> new.user_id then
+      -- The next round looks again, in case an erasure came first.
+      update setups set sole_user_id = null where id = new.setup_id;
+    else
+      return new;
+    end if;
+  end loop;
+end $$;

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { quoted } from '../../core/numbers.js';
 import {
   type Host,
+  type HostChange,
   type KeyReply,
   keyReply,
   privateHost,
@@ -8,7 +10,9 @@ import {
   type User,
   type UserChange,
 } from '../../core/protocol/accounts.js';
+import { named } from '../../core/protocol/names.js';
 import { releaseReply } from '../../core/protocol/validation.js';
+import { type Confirmation, requireYes, yesOption } from '../confirm.js';
 import { type ListOptions, listCommand, type Session } from '../session.js';
 import { type Columns, decimal, fields, minute } from '../terminal/table.js';
 import { quotaCell } from './quotas.js';
@@ -59,9 +63,9 @@ function defineRelease(parent: Command, session: Session, holder: 'user' | 'host
 }
 
 export function defineUsers(admin: Command, session: Session): void {
-  const users = admin.command('users').alias('user').description('create, trust and suspend users');
+  const users = admin.command('users').alias('user').description('create, trust, suspend and erase users');
   const pathOf = async (typed: string): Promise<string> => `/v1/admin/users/${await session.idOf('user', typed)}`;
-  const show = (user: User): string => fields(user, USER);
+  const show = (user: User): string => fields(user, { ...USER, 'name locked': (u) => u.nameLocked });
   const change = async (typed: string, body: UserChange): Promise<void> =>
     session.print(await session.call('PATCH', await pathOf(typed), privateUser, { body }), show);
 
@@ -82,6 +86,8 @@ export function defineUsers(admin: Command, session: Session): void {
     ['untrust', 'make it an ordinary user', { trusted: false }],
     ['suspend', 'give its hosts no work. Its results stay: see "redo"', { suspended: true }],
     ['unsuspend', 'lift a suspension', { suspended: false }],
+    ['lock-name', 'keep the user from changing its name', { nameLocked: true }],
+    ['unlock-name', 'let the user change its name again', { nameLocked: false }],
   ];
   for (const [verb, description, body] of changes) {
     users
@@ -93,7 +99,18 @@ export function defineUsers(admin: Command, session: Session): void {
   users
     .command('rename <user> <name>')
     .description('give a user another name')
-    .action((typed: string, name: string) => change(typed, { name }));
+    .option('--lock', 'and keep the user from changing it back')
+    .action((typed: string, name: string, { lock }: { lock?: boolean }) => change(typed, { name, nameLocked: lock }));
+  users
+    .command('erase <user>')
+    .description("erase a user's name, keys and devices. Its results stay")
+    .addOption(yesOption())
+    .action(async (typed: string, options: Confirmation) => {
+      const path = await pathOf(typed);
+      const { id, name } = await session.call('GET', path, named);
+      requireYes(options, `erase user ${id}, ${quoted(name)}, with its keys and devices`);
+      session.print(await session.call('DELETE', path, named), () => `User ${id} is erased.`);
+    });
   users
     .command('new-key <user>')
     .description("replace a user's key: its workers stop until they are given the new one")
@@ -103,7 +120,7 @@ export function defineUsers(admin: Command, session: Session): void {
 }
 
 export function defineHosts(admin: Command, session: Session): void {
-  const hosts = admin.command('hosts').alias('host').description('list and suspend hosts');
+  const hosts = admin.command('hosts').alias('host').description('list, suspend, rename and hide hosts');
   const pathOf = async (typed: string): Promise<string> => `/v1/admin/hosts/${await session.idOf('host', typed)}`;
   const show = (host: Host): string =>
     fields(host, {
@@ -111,7 +128,11 @@ export function defineHosts(admin: Command, session: Session): void {
       vendor: (h) => h.device.vendor,
       driver: (h) => h.device.driver,
       version: (h) => h.appVersion,
+      'name locked': (h) => h.nameLocked,
+      hidden: (h) => h.hidden,
     });
+  const change = async (typed: string, body: HostChange): Promise<void> =>
+    session.print(await session.call('PATCH', await pathOf(typed), privateHost, { body }), show);
 
   listCommand(hosts, 'list the hosts')
     .option('--user <user>', "only this user's")
@@ -124,12 +145,21 @@ export function defineHosts(admin: Command, session: Session): void {
     .description('show a host')
     .action(async (typed: string) => session.print(await session.call('GET', await pathOf(typed), privateHost), show));
   defineRelease(hosts, session, 'host');
-  for (const suspended of [true, false]) {
+  const changes: [string, string, HostChange][] = [
+    ['suspend', 'give a host no work. Its results stay: see "redo"', { suspended: true }],
+    ['unsuspend', 'lift a suspension', { suspended: false }],
+    ['hide', 'keep a host off public pages. It still works, and earns for its user', { hidden: true }],
+    ['unhide', 'show a hidden host again', { hidden: false }],
+    ['unlock-name', "let the host's worker name it again", { nameLocked: false }],
+  ];
+  for (const [verb, description, body] of changes) {
     hosts
-      .command(`${suspended ? 'suspend' : 'unsuspend'} <host>`)
-      .description(suspended ? 'give a host no work. Its results stay: see "redo"' : 'lift a suspension')
-      .action(async (typed: string) =>
-        session.print(await session.call('PATCH', await pathOf(typed), privateHost, { body: { suspended } }), show),
-      );
+      .command(`${verb} <host>`)
+      .description(description)
+      .action((typed: string) => change(typed, body));
   }
+  hosts
+    .command('rename <host> <name>')
+    .description('give a host another name, which its worker cannot change')
+    .action((typed: string, name: string) => change(typed, { name }));
 }

@@ -32,7 +32,9 @@ export function defineRedo(admin: Command, session: Session): void {
       .description(SUBJECTS[kind])
       .addOption(previewOption())
       .action(async (typed: string, { preview }: { preview?: boolean }) => {
-        const body = { [`${kind}Id`]: hasName ? await session.idOf(kind, typed) : typed };
+        // An erased user or host cannot be looked up, and its results can still be redone.
+        const id = /^id:(.+)$/.exec(typed)?.[1] ?? (hasName ? await session.idOf(kind, typed) : typed);
+        const body = { [`${kind}Id`]: id };
         if (preview) return printPreview(session, '/v1/admin/redos', body);
         session.print(await session.call('POST', '/v1/admin/redos', redoReply, { body }), (row) => fields(row, REDO));
       });

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { quoted } from '../../core/numbers.js';
 import {
   type Competition,
   competitionReply,
@@ -7,6 +8,8 @@ import {
   type Team,
   teamReply,
 } from '../../core/protocol/credit.js';
+import { named } from '../../core/protocol/names.js';
+import { type Confirmation, requireYes, yesOption } from '../confirm.js';
 import { listCommand, type Session } from '../session.js';
 import { type Columns, decimal, fields, minute, table } from '../terminal/table.js';
 
@@ -34,7 +37,7 @@ const STANDING: Columns<Standing> = {
 };
 
 export function defineTeams(admin: Command, session: Session): void {
-  const teams = admin.command('teams').alias('team').description('list and rename teams');
+  const teams = admin.command('teams').alias('team').description('list, rename and delete teams');
   listCommand(teams, 'list the teams').action((options) => session.list('/v1/teams', teamReply, TEAM, options));
   teams
     .command('rename <team> <name>')
@@ -42,6 +45,15 @@ export function defineTeams(admin: Command, session: Session): void {
     .action(async (typed: string, name: string) => {
       const path = `/v1/admin/teams/${await session.idOf('team', typed)}`;
       session.print(await session.call('PATCH', path, teamReply, { body: { name } }), (team) => fields(team, TEAM));
+    });
+  teams
+    .command('delete <team>')
+    .description('delete a team. Its members keep their own credit')
+    .addOption(yesOption())
+    .action(async (typed: string, options: Confirmation) => {
+      const team = await session.call('GET', `/v1/teams/${await session.idOf('team', typed)}`, teamReply);
+      requireYes(options, `delete team ${team.id}, ${quoted(team.name)}, with its credit of ${decimal(team.credit)}`);
+      session.print(await session.call('DELETE', `/v1/admin/teams/${team.id}`, named), () => 'The team is deleted.');
     });
 }
 

@@ -2,11 +2,14 @@ import type { Command } from 'commander';
 import { pageAddress } from '../../client/address.js';
 import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
+import { quoted } from '../../core/numbers.js';
 import { printable } from '../../core/printable.js';
 import { keyReply, privateHost, privateUser, type User } from '../../core/protocol/accounts.js';
 import { teamReply } from '../../core/protocol/credit.js';
+import { named } from '../../core/protocol/names.js';
 import { HOST, showKey, USER } from '../admin/accounts.js';
 import { TEAM } from '../admin/teams.js';
+import { type Confirmation, requireYes, yesOption } from '../confirm.js';
 import { dataOption } from '../options.js';
 import { listCommand, openSession, type Session } from '../session.js';
 import { decimal, fields } from '../terminal/table.js';
@@ -105,6 +108,18 @@ export function define(command: Command): void {
       if (key() !== saved.key) return;
       await remember(path(), { server: session.client().server, key: user.key });
       console.error(`It is saved in ${path()}. Restart your worker, and give the key to your other machines.`);
+    });
+  command
+    .command('erase')
+    .description('erase your name, keys and devices from the server; your results stay')
+    .addOption(yesOption())
+    .action(async (options: Confirmation) => {
+      const { name } = await session.call('GET', '/v1/me', named);
+      requireYes(options, `erase ${quoted(name)} from ${session.client().server}, with its credit, keys and devices`);
+      session.print(
+        await session.call('DELETE', '/v1/me', named),
+        () => 'Your account is erased, and its key no longer works. Stop your workers, or join again.',
+      );
     });
   defineHosts(command, session);
   defineTeam(command, session);

@@ -17,11 +17,21 @@ export const keyReply = named.extend({ key: z.string().describe('Shown only now:
 
 export const renameRequest = z.strictObject({ name: nameInput }).meta({ examples: [{ name: 'Ada L.' }] });
 export const userChange = z
-  .strictObject({ name: nameInput, trusted: z.boolean(), suspended: z.boolean() })
+  .strictObject({
+    name: nameInput,
+    nameLocked: z.boolean().describe('Keeps the user from changing it.'),
+    trusted: z.boolean(),
+    suspended: z.boolean(),
+  })
   .partial()
   .meta({ examples: [{ trusted: true }, { suspended: true }] });
 export const hostChange = z
-  .strictObject({ suspended: z.boolean() })
+  .strictObject({
+    name: nameInput.describe('This also locks the name, unless `nameLocked` is false.'),
+    nameLocked: z.boolean().describe("Keeps the host's worker from changing it."),
+    hidden: z.boolean().describe('Keeps the host off public pages. It still works, and earns for its user.'),
+    suspended: z.boolean(),
+  })
   .partial()
   .meta({ examples: [{ suspended: true }] });
 
@@ -31,7 +41,12 @@ const suspension = {
 };
 
 export const publicUser = named.extend({ team: named.nullable(), createdAt: time, ...creditFields.shape });
-export const privateUser = publicUser.extend({ trusted: z.boolean(), ...suspension, quota: accountQuotaReply });
+export const privateUser = publicUser.extend({
+  nameLocked: z.boolean().optional(),
+  trusted: z.boolean(),
+  ...suspension,
+  quota: accountQuotaReply,
+});
 
 export const publicHost = named.extend({
   user: named,
@@ -44,7 +59,13 @@ export const publicHost = named.extend({
   createdAt: time,
   ...creditFields.shape,
 });
-export const privateHost = publicHost.extend({ deviceId: z.string(), ...suspension, quota: accountQuotaReply });
+export const privateHost = publicHost.extend({
+  deviceId: z.string(),
+  nameLocked: z.boolean().optional(),
+  hidden: z.boolean().optional(),
+  ...suspension,
+  quota: accountQuotaReply,
+});
 
 export const userQuery = pageQuery.extend(nameFilter.shape);
 export const hostQuery = userQuery.extend({ userId: id.optional() });
@@ -82,6 +103,7 @@ export const adminAct = z.object({
 
 export type KeyReply = z.infer<typeof keyReply>;
 export type UserChange = z.infer<typeof userChange>;
+export type HostChange = z.infer<typeof hostChange>;
 export type User = z.infer<typeof privateUser>;
 export type Host = z.infer<typeof privateHost>;
 export type SignUpMode = z.infer<typeof signUpPolicy>['mode'];

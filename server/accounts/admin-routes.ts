@@ -8,14 +8,15 @@ import {
   userChange,
   userQuery,
 } from '../../core/protocol/accounts.js';
-import { idParams } from '../../core/protocol/names.js';
+import { idParams, named } from '../../core/protocol/names.js';
 import { pageOf } from '../../core/protocol/paging.js';
 import { recordAdminAct } from '../admin-log/record.js';
 import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import { rowId } from '../database/ids.js';
 import { cancelTasks } from '../validation/cancel-tasks.js';
-import { listHosts, readHost, suspendHost } from './hosts.js';
+import { eraseUser } from './erase.js';
+import { changeHost, listHosts, readHost } from './hosts.js';
 import { changeUser, createUser, listUsers, readUser, replaceKey } from './users.js';
 
 export const adminUserRoutes: Feature = (app, context) => {
@@ -54,7 +55,10 @@ export const adminUserRoutes: Feature = (app, context) => {
 
   app.patch(
     '/v1/admin/users/:id',
-    { config: FOR_ADMIN, schema: { ...one, summary: 'Trust, suspend or rename a user', body: userChange } },
+    {
+      config: FOR_ADMIN,
+      schema: { ...one, summary: 'Trust, suspend or rename a user, or lock its name', body: userChange },
+    },
     async ({ caller, params, body }) => {
       if (Object.keys(body).length > 0) {
         await sql.begin(async (tx) => {
@@ -65,6 +69,20 @@ export const adminUserRoutes: Feature = (app, context) => {
       }
       return readUser(context, params.id);
     },
+  );
+
+  app.delete(
+    '/v1/admin/users/:id',
+    {
+      config: FOR_ADMIN,
+      schema: { ...one, summary: "Erase a user's name, keys and devices. Its results stay.", response: { 200: named } },
+    },
+    ({ caller, params }) =>
+      sql.begin(async (tx) => {
+        const user = await eraseUser(tx, context, params.id);
+        await recordAdminAct(tx, caller, now(), 'user.erase', `user ${user.id}`);
+        return user;
+      }),
   );
 
   app.post(
@@ -102,13 +120,13 @@ export const adminHostRoutes: Feature = (app, context) => {
 
   app.patch(
     '/v1/admin/hosts/:id',
-    { config: FOR_ADMIN, schema: { ...one, summary: 'Suspend a host, or lift that', body: hostChange } },
-    async ({ caller, params, body: { suspended } }) => {
-      if (suspended !== undefined) {
+    { config: FOR_ADMIN, schema: { ...one, summary: 'Suspend, rename or hide a host', body: hostChange } },
+    async ({ caller, params, body }) => {
+      if (Object.keys(body).length > 0) {
         await sql.begin(async (tx) => {
-          if (suspended) await cancelTasks(tx, context, tx`t.host_id = ${rowId(params.id)}`);
-          await suspendHost(tx, params.id, suspended);
-          await recordAdminAct(tx, caller, now(), 'host.change', `host ${params.id}`, { suspended });
+          if (body.suspended) await cancelTasks(tx, context, tx`t.host_id = ${rowId(params.id)}`);
+          await changeHost(tx, params.id, body);
+          await recordAdminAct(tx, caller, now(), 'host.change', `host ${params.id}`, body);
         });
       }
       return readHost(context, params.id);

@@ -1,10 +1,11 @@
 import { keyReply, privateHost, privateUser, renameRequest, userQuery } from '../../core/protocol/accounts.js';
-import { idParams } from '../../core/protocol/names.js';
+import { idParams, named } from '../../core/protocol/names.js';
 import { pageOf } from '../../core/protocol/paging.js';
 import { FOR_USER, userOf } from '../auth/access.js';
 import type { Feature } from '../context.js';
+import { eraseUser } from './erase.js';
 import { listHosts, readHost, setRetired } from './hosts.js';
-import { changeUser, readUser, replaceKey } from './users.js';
+import { readUser, renameSelf, replaceKey } from './users.js';
 
 export const ownAccountRoutes: Feature = (app, context) => {
   const { sql } = context;
@@ -19,9 +20,18 @@ export const ownAccountRoutes: Feature = (app, context) => {
     '/v1/me',
     { config: FOR_USER, schema: { ...account, summary: 'Change your name', body: renameRequest } },
     async (request) => {
-      await changeUser(sql, userOf(request).id, { name: request.body.name });
+      await sql.begin((tx) => renameSelf(tx, userOf(request).id, request.body.name));
       return readUser(context, userOf(request).id);
     },
+  );
+
+  app.delete(
+    '/v1/me',
+    {
+      config: { ...FOR_USER, evenIfSuspended: true },
+      schema: { tags, summary: 'Erase your name, keys and devices. Your results stay.', response: { 200: named } },
+    },
+    (request) => sql.begin((tx) => eraseUser(tx, context, userOf(request).id)),
   );
 
   app.post(

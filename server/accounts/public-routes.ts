@@ -31,7 +31,8 @@ export const publicAccountRoutes: Feature = (app, context) => {
       config: FOR_ANYONE,
       schema: { ...one, summary: "A user's hosts", querystring: pageQuery, response: { 200: pageOf(publicHost) } },
     },
-    async ({ params, query }) => listHosts(context, { ...query, userId: (await readUser(context, params.id)).id }),
+    async ({ params, query }) =>
+      listHosts(context, { ...query, userId: (await readUser(context, params.id)).id }, 'public'),
   );
 
   app.get(
@@ -40,12 +41,12 @@ export const publicAccountRoutes: Feature = (app, context) => {
       config: FOR_ANYONE,
       schema: { tags, summary: 'List the hosts', querystring: pageQuery, response: { 200: pageOf(publicHost) } },
     },
-    ({ query }) => listHosts(context, query),
+    ({ query }) => listHosts(context, query, 'public'),
   );
 
   app.get(
     '/v1/hosts/:id',
     { config: FOR_ANYONE, schema: { ...one, summary: "A host's device and credit", response: { 200: publicHost } } },
-    ({ params }) => readHost(context, params.id),
+    ({ params }) => readHost(context, params.id, 'public'),
   );
 };

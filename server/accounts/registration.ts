@@ -6,6 +6,7 @@ import { createLimiter } from '../auth/rate-limit.js';
 import { hashOf, newToken } from '../auth/tokens.js';
 import { askTheAdmin } from '../contact.js';
 import type { Context, Feature } from '../context.js';
+import { found } from '../errors.js';
 import { cancelTasks } from '../validation/cancel-tasks.js';
 
 /** A known device keeps its id, and with it its credit, quota and standing. Its old token stops working. */
@@ -13,7 +14,6 @@ async function registerHost(context: Context, userId: string, host: HostRequest)
   const { sql, now } = context;
   const token = newToken('host');
   const columns = {
-    name: host.name,
     tokenHash: hashOf(token),
     appVersion: host.appVersion,
     deviceVendor: host.device.vendor,
@@ -26,10 +26,17 @@ async function registerHost(context: Context, userId: string, host: HostRequest)
     ...(!host.stayRetired && { retired: false }),
     seenAt: now(),
   };
-  const [{ id }] = await sql<[{ id: string }]>`
-    insert into hosts ${sql({ ...columns, userId, deviceId: host.deviceId, createdAt: columns.seenAt })}
-    on conflict (user_id, device_id) do update set ${sql(columns)}
-    returning id`;
+  const id = await sql.begin(async (tx) => {
+    // An erasure waits for this lock, so it leaves no host behind.
+    const [user] = await tx`select from users where id = ${userId} and not erased for key share`;
+    found(user, 'user', userId);
+    const [row] = await tx<[{ id: string }]>`
+      insert into hosts as h ${tx({ ...columns, name: host.name, userId, deviceId: host.deviceId, createdAt: columns.seenAt })}
+      on conflict (user_id, device_id) do update
+        set ${tx(columns)}, name = case when h.name_locked then h.name else excluded.name end
+      returning id`;
+    return row.id;
+  });
   if (host.sievedNumbersPerSecond === undefined) {
     // It may have gone back to a release that would take a sieved task for a full one.
     const sieved = sql`t.host_id = ${id} and t.campaign_id in (select id from campaigns where kind = 'sieved')`;

@@ -3,6 +3,7 @@ import type { KeyReply, User, UserChange } from '../../core/protocol/accounts.js
 import { type Named, nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
 import { hashOf, newToken } from '../auth/tokens.js';
+import { askTheAdmin } from '../contact.js';
 import type { Context } from '../context.js';
 import { type Balance, balanceSums, describeBalance } from '../credit/balance.js';
 import type { Queries, Tx } from '../database/connect.js';
@@ -12,7 +13,7 @@ import { found } from '../errors.js';
 import { describeAccountQuota, type QuotaRow, readQuotaBasis } from '../quotas/describe.js';
 import { utcDay } from '../quotas/usage.js';
 
-type UserRow = Pick<User, 'id' | 'name' | 'team' | 'trusted' | 'suspended' | 'overturnedUnitId'> &
+type UserRow = Pick<User, 'id' | 'name' | 'nameLocked' | 'team' | 'trusted' | 'suspended' | 'overturnedUnitId'> &
   Balance &
   QuotaRow & { createdAt: Date };
 
@@ -22,11 +23,11 @@ async function selectUsers(context: Context, condition: Fragment, limit: number)
   const now = context.now();
   const basis = await readQuotaBasis(sql);
   const rows = await sql<UserRow[]>`
-    select u.id, u.name, u.trusted, u.suspended, u.overturned_unit_id, u.has_quota, u.daily_quota, u.created_at, b.*,
+    select u.id, u.name, u.name_locked, u.trusted, u.suspended, u.overturned_unit_id, u.has_quota, u.daily_quota, u.created_at, b.*,
       (select json_build_object('id', id::text, 'name', name) from teams where id = u.team_id) as team,
       (select coalesce(sum(numbers), 0) from daily_usage where user_id = u.id and day = ${utcDay(now)}) as used_today
     from users u, lateral (select ${balanceSums(sql, now)} from balances where user_id = u.id) b
-    where ${condition} order by u.id limit ${limit}`;
+    where not u.erased and ${condition} order by u.id limit ${limit}`;
   return rows.map((row) => ({
     ...row,
     ...describeBalance(row),
@@ -63,12 +64,19 @@ export async function createUser(sql: Queries, now: Date, name: string, trusted 
 export const suspensionColumns = (suspended: boolean | undefined): { suspended?: boolean; overturnedUnitId?: null } =>
   suspended === undefined ? {} : { suspended, overturnedUnitId: null };
 
-export async function changeUser(sql: Queries, id: string, { name, trusted, suspended }: UserChange): Promise<void> {
-  const columns = { ...nameColumns(name), ...suspensionColumns(suspended), ...(trusted !== undefined && { trusted }) };
-  const [user] = await sql`update users set ${sql(columns)} where id = ${rowId(id)} returning id`.catch(
+export async function changeUser(sql: Queries, id: string, { name, suspended, ...flags }: UserChange): Promise<void> {
+  const columns = { ...nameColumns(name), ...suspensionColumns(suspended), ...flags };
+  const [user] = await sql`update users set ${sql(columns)} where id = ${rowId(id)} and not erased returning id`.catch(
     refuseTakenName(name),
   );
   found(user, 'user', id);
+}
+
+/** As the user asks it. */
+export async function renameSelf(tx: Tx, id: string, name: string): Promise<void> {
+  const [user] = await tx<{ nameLocked: boolean }[]>`select name_locked from users where id = ${id} for update`;
+  if (user?.nameLocked) throw await askTheAdmin(tx, "Your name is locked. Ask the server's admin to change it.");
+  await changeUser(tx, id, { name });
 }
 
 /** Host tokens go with the old key, since whoever had that key could have made one. */
@@ -76,7 +84,7 @@ export async function replaceKey(tx: Tx, id: string): Promise<KeyReply> {
   const key = newToken('user');
   const [user] = await tx<
     Named[]
-  >`update users set key_hash = ${hashOf(key)} where id = ${rowId(id)} returning id, name`;
+  >`update users set key_hash = ${hashOf(key)} where id = ${rowId(id)} and not erased returning id, name`;
   const reply = { ...found(user, 'user', id), key };
   await tx`update hosts set token_hash = uuid_send(gen_random_uuid()) where user_id = ${id}`;
   return reply;

@@ -2,7 +2,9 @@
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import type { Earner } from '../../core/protocol/credit.js';
 import type { Fragment, Query, Tx } from '../database/connect.js';
+import { listed } from '../database/listed.js';
 import { balanceSums, creditFor } from './balance.js';
 
 type Fields = Record<string, string | number | null>;
@@ -43,10 +45,10 @@ function listOf(tag: string, rows: Query<Fields>, now: Date): Promise<Buffer> {
 }
 
 /** As in BOINC, only those with credit are listed. */
-const creditBy = (tx: Tx, now: Date, column: string): Fragment => tx`(
+const creditBy = (tx: Tx, now: Date, by: Earner): Fragment => tx`(
   select id, valid_numbers::float8 as valid, recent_numbers as recent
-  from (select ${tx(column)} as id, ${balanceSums(tx, now)} from balances group by 1) sums
-  where valid_numbers > 0) credit`;
+  from (select ${tx(`${by}_id`)} as id, ${balanceSums(tx, now)} from balances group by 1) sums
+  where valid_numbers > 0 and id in (select id from ${listed(tx, by)} earner)) credit`;
 
 const unixTime = (tx: Tx, column: string): Fragment => tx`floor(date_part('epoch', ${tx(column)}))`;
 
@@ -54,7 +56,7 @@ function users(tx: Tx, now: Date): Promise<Buffer> {
   const rows = tx<Fields[]>`
     select credit.*, name, ${unixTime(tx, 'created_at')} as create_time, replace(public_id::text, '-', '') as cpid,
       team_id as teamid
-    from users join ${creditBy(tx, now, 'user_id')} using (id) order by id`;
+    from users join ${creditBy(tx, now, 'user')} using (id) order by id`;
   return listOf('user', rows, now);
 }
 
@@ -62,7 +64,7 @@ function teams(tx: Tx, now: Date): Promise<Buffer> {
   const rows = tx<Fields[]>`
     select credit.*, 1 as type, t.name, t.founder_id as userid, u.name as founder_name,
       ${unixTime(tx, 't.created_at')} as create_time, 'None' as country
-    from teams t join ${creditBy(tx, now, 'team_id')} using (id) join users u on u.id = t.founder_id order by t.id`;
+    from teams t join ${creditBy(tx, now, 'team')} using (id) join users u on u.id = t.founder_id order by t.id`;
   return listOf('team', rows, now);
 }
 
@@ -71,15 +73,16 @@ function hosts(tx: Tx, now: Date): Promise<Buffer> {
     select credit.*, h.user_id as userid, h.device_vendor as p_vendor, h.device_name as p_model, '' as os_name,
       '' as os_version, ${unixTime(tx, 'h.created_at')} as create_time, ${unixTime(tx, 'h.seen_at')} as rpc_time,
       left(encode(sha256(uuid_send(u.public_id) || int8send(h.id)), 'hex'), 32) as host_cpid
-    from hosts h join ${creditBy(tx, now, 'host_id')} using (id) join users u on u.id = h.user_id order by h.id`;
+    from hosts h join ${creditBy(tx, now, 'host')} using (id) join users u on u.id = h.user_id order by h.id`;
   return listOf('host', rows, now);
 }
 
 async function tables(tx: Tx, now: Date): Promise<Buffer> {
+  const count = (by: Earner): Fragment => tx`(select count(*) from ${creditBy(tx, now, by)})`;
   const [{ valid, ...counts }] = await tx<[Fields]>`
-    select count(distinct user_id) as nusers_total, count(distinct team_id) as nteams_total,
-      count(distinct host_id) as nhosts_total, coalesce(sum(valid_numbers), 0)::float8 as valid
-    from balances where valid_numbers > 0`.transform(false);
+    select ${count('user')} as nusers_total, ${count('team')} as nteams_total, ${count('host')} as nhosts_total,
+      coalesce(sum(valid_numbers), 0)::float8 as valid
+    from balances`.transform(false);
   const total_credit = creditFor(Number(valid)).toFixed(6);
   const totals = linesOf({ update_time: Math.floor(now.getTime() / 1000), ...counts, total_credit });
   const applications =

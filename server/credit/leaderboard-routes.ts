@@ -11,6 +11,7 @@ import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
+import { listed } from '../database/listed.js';
 import { found } from '../errors.js';
 import { readHistory } from './history.js';
 import { readLeaderboard } from './leaderboard.js';
@@ -36,7 +37,7 @@ export const leaderboardRoutes: Feature = (app, context) => {
 
   for (const by of earner.options) {
     const requireEarner = async (id: string) =>
-      found((await sql`select id from ${sql(`${by}s`)} where id = ${rowId(id)}`)[0], by, id);
+      found((await sql`select id from ${listed(sql, by)} earner where id = ${rowId(id)}`)[0], by, id);
 
     app.get(
       `/v1/${by}s/:id/rank`,

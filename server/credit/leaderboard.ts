@@ -3,6 +3,7 @@ import type { Named } from '../../core/protocol/names.js';
 import type { Page } from '../../core/protocol/paging.js';
 import type { Context } from '../context.js';
 import { afterId } from '../database/ids.js';
+import { listed } from '../database/listed.js';
 import type { Share } from '../reading/readers.js';
 import { creditFor } from './balance.js';
 import { rankingOf } from './ranking.js';
@@ -35,7 +36,7 @@ export async function readLeaderboard(
   const places = ranking.slice(skipped, query.limit);
   const owner = sql`, (select json_build_object('id', id::text, 'name', name) from users where id = user_id) as "user"`;
   const earners = await sql<(Named & { user?: Named })[]>`
-    select id, name ${query.by === 'host' ? owner : sql``} from ${sql(`${query.by}s`)}
+    select id, name ${query.by === 'host' ? owner : sql``} from ${listed(sql, query.by)} earner
     where id = any(${places.map((place) => place.id)}::bigint[])`;
   const byId = new Map(earners.map((earner) => [earner.id, earner]));
   const rows = places.flatMap((place) => {

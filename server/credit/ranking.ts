@@ -3,6 +3,7 @@ import type { Fragment } from 'postgres';
 import type { LeaderboardQuery } from '../../core/protocol/credit.js';
 import type { Queries, Tx } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
+import { listed } from '../database/listed.js';
 import type { Question } from '../reading/shared-answers.js';
 import { balanceSums } from './balance.js';
 
@@ -86,7 +87,7 @@ async function readRanking(tx: Tx, now: Date, query: RankingQuery): Promise<Rank
     select id, valid_numbers, recent_numbers, (rank() over (order by ${score} desc))::int as rank,
       (count(*) over ())::int as size
     from (${totals(tx, now, query)}) totals
-    where id is not null and valid_numbers > 0
+    where valid_numbers > 0 and id in (select id from ${listed(tx, query.by)} earner)
     order by rank, id`.cursor(BATCH_ROWS);
   let ranking = new Ranking(0);
   let index = 0;

@@ -1,6 +1,7 @@
 import type { ActiveHosts } from '../../core/protocol/overview.js';
 import type { Context } from '../context.js';
 import type { Fragment, Queries } from '../database/connect.js';
+import { listed } from '../database/listed.js';
 import type { Share } from '../reading/readers.js';
 import { TIMING, type TimedHost } from './timing.js';
 
@@ -40,7 +41,7 @@ export async function readActiveHosts({ sql, now }: Context, share: Share, limit
     select h.id, h.name, h.device_name, h.numbers_per_second, h.sieved_numbers_per_second,
       json_build_object('id', u.id::text, 'name', u.name) as "user"
     from unnest(${ids.slice(0, limit)}::bigint[]) with ordinality shown (id, place)
-    join hosts h using (id) join users u on u.id = h.user_id order by place`;
+    join ${listed(sql, 'host')} h using (id) join users u on u.id = h.user_id order by place`;
   const rows = named.map((row) => {
     const { fullSpeed = null, sievedSpeed = null } = timed.find(({ hostId }) => hostId === row.id) ?? {};
     return { ...row, timed: { numbersPerSecond: fullSpeed, sievedNumbersPerSecond: sievedSpeed } };

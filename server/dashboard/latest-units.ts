@@ -3,6 +3,7 @@ import type { LatestUnits } from '../../core/protocol/overview.js';
 import { taskState } from '../../core/protocol/work.js';
 import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
+import { listed, shownHost } from '../database/listed.js';
 import { found } from '../errors.js';
 import { loadUnits } from '../units/load.js';
 import { stageOfUnit } from '../units/stage.js';
@@ -20,13 +21,13 @@ export async function readLatestUnits(
   limit: number,
 ): Promise<LatestUnits> {
   const [owner] = await sql<{ userId: string }[]>`
-    select ${sql(by === 'user' ? 'id' : 'user_id')} as user_id from ${sql(`${by}s`)} where id = ${rowId(id)}`;
+    select ${sql(by === 'user' ? 'id' : 'user_id')} as user_id from ${listed(sql, by)} owner where id = ${rowId(id)}`;
   const { userId } = found(owner, by, id);
   // The index is by user, state and id, so this takes the newest of each state and merges them. Ordering by the pair
   // fits only that index, and so keeps the planner from reading everyone's tasks backwards by id.
   const rows = await sql<Row[]>`
     select u.id, c.name as campaign, c.kind, u.size, ${stageOfUnit(sql)} as stage, own.state as task_state, own.leased_at,
-      json_build_object('id', h.id::text, 'name', h.name) as host,
+      ${shownHost(sql)} as host,
       u.state = 'validated' and u.audit is distinct from 'waiting' as settled
     from (
       select own.* from unnest(${taskState.options}::text[]) wanted, lateral (

@@ -1,6 +1,9 @@
 import { type Named, nameKey } from '../../core/protocol/names.js';
 import type { Found } from '../../core/protocol/overview.js';
 import type { Fragment, Queries } from '../database/connect.js';
+import { listed } from '../database/listed.js';
+
+const KINDS = { users: 'user', teams: 'team', hosts: 'host' } as const;
 
 /**
  * The ids and names in `table` that have a word beginning with each word of `text`, shortest first, so that the very
@@ -12,7 +15,7 @@ function matches(sql: Queries, table: 'users' | 'teams' | 'hosts', text: string,
   const prefixes = sql`(select string_agg(quote_literal(word) || ':*', ' & ')::tsquery from unnest(name_words(${wanted})) word)`;
   return sql`(
     select id from (
-      select id, name from ${sql(table)}
+      select id, name from ${listed(sql, KINDS[table])} named
       where array_to_tsvector(name_words(${column})) @@ ${prefixes} ${table === 'hosts' ? sql`` : sql`or name_key = ${wanted}`}
       offset 0
     ) matching order by length(name), id limit ${limit})`;

@@ -50,7 +50,8 @@ async function readTiming(sql: Queries): Promise<Timing> {
         sum(earned) ${any} as earned, sum(earned) ${full} as full_earned, sum(earned) ${sieved} as sieved_earned,
         ${held} ${any} as held, ${held} ${full} as full_held, ${held} ${sieved} as sieved_held
       from ${latest} join setups s on s.id = report_setup_id join campaigns c on c.id = campaign_id
-      where state in ('valid', 'invalid') group by 1, 2, 3
+      where state in ('valid', 'invalid') and (select not hidden from hosts where id = host_id)
+      group by 1, 2, 3
     ) sums order by speed desc nulls last, host_id`;
   return { tasks, hosts };
 }

@@ -1,6 +1,7 @@
 import type { UnitTasks } from '../../core/protocol/overview.js';
 import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
+import { shownHost } from '../database/listed.js';
 import { found } from '../errors.js';
 import { loadUnits } from '../units/load.js';
 import { showFault } from '../units/show.js';
@@ -12,8 +13,9 @@ type Who = Pick<UnitTasks['rows'][number], 'user' | 'host' | 'deviceName'>;
 export async function readUnitTasks(sql: Queries, id: string): Promise<UnitTasks> {
   const unit = found((await loadUnits(sql, sql`u.id = ${rowId(id)}`))[0], 'unit', id);
   const people = await sql<(Who & { id: string })[]>`
-    select t.id, s.device_name, json_build_object('id', u.id::text, 'name', u.name) as "user",
-      json_build_object('id', h.id::text, 'name', h.name) as host
+    select t.id, json_build_object('id', u.id::text, 'name', u.name) as "user",
+      ${shownHost(sql)} as host,
+      case when h.hidden then '' else s.device_name end as device_name
     from tasks t join users u on u.id = t.user_id join hosts h on h.id = t.host_id
     join setups s on s.id = coalesce(t.report_setup_id, t.setup_id)
     where t.unit_id = ${unit.id}`;

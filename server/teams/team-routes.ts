@@ -1,6 +1,6 @@
 import { publicUser } from '../../core/protocol/accounts.js';
 import { teamReply, teamRequest } from '../../core/protocol/credit.js';
-import { idParams, nameFilter } from '../../core/protocol/names.js';
+import { idParams, named, nameFilter } from '../../core/protocol/names.js';
 import { pageOf, pageQuery } from '../../core/protocol/paging.js';
 import { listUsers } from '../accounts/users.js';
 import { recordAdminAct } from '../admin-log/record.js';
@@ -9,7 +9,7 @@ import { createLimiter } from '../auth/rate-limit.js';
 import type { Feature } from '../context.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
-import { createTeam, listTeams, readTeam, renameTeam } from './teams.js';
+import { createTeam, deleteTeam, listTeams, readTeam, renameTeam } from './teams.js';
 
 export const teamRoutes: Feature = (app, context) => {
   const { sql, now } = context;
@@ -76,5 +76,24 @@ export const teamRoutes: Feature = (app, context) => {
       });
       return readTeam(context, params.id);
     },
+  );
+
+  app.delete(
+    '/v1/admin/teams/:id',
+    {
+      config: FOR_ADMIN,
+      schema: {
+        ...one,
+        tags: ['admin: teams'],
+        summary: 'Delete a team. Its members keep their own credit.',
+        response: { 200: named },
+      },
+    },
+    ({ caller, params }) =>
+      sql.begin(async (tx) => {
+        const team = await deleteTeam(tx, params.id);
+        await recordAdminAct(tx, caller, now(), 'team.delete', `team ${team.id}`, { name: team.name });
+        return team;
+      }),
   );
 };

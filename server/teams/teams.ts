@@ -1,6 +1,6 @@
 import type { Fragment } from 'postgres';
 import type { Team } from '../../core/protocol/credit.js';
-import { nameKey } from '../../core/protocol/names.js';
+import { type Named, nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
 import type { Context } from '../context.js';
 import { type Balance, balanceSums, describeBalance } from '../credit/balance.js';
@@ -61,7 +61,8 @@ export async function listTeams(
 /** A result counts for the team that its user is in when it is reported, so a move changes nothing that is past. */
 export async function joinTeam(sql: Queries, userId: string, teamId: string): Promise<void> {
   const [team] = await sql`
-    update users u set team_id = t.id from teams t where u.id = ${userId} and t.id = ${rowId(teamId)} returning t.id`;
+    update users u set team_id = t.id from (select id from teams where id = ${rowId(teamId)} for key share) t
+    where u.id = ${userId} and not u.erased returning t.id`;
   found(team, 'team', teamId);
 }
 
@@ -84,4 +85,17 @@ export async function renameTeam(sql: Queries, id: string, name: string): Promis
     refuseTakenName(name),
   );
   found(team, 'team', id);
+}
+
+/** Its members leave it, and keep their own credit. The ledgers keep its id, which no other team will get. */
+export async function deleteTeam(tx: Tx, id: string): Promise<Named> {
+  const [row] = await tx<Named[]>`select id, name from teams where id = ${rowId(id)} for update`;
+  const team = found(row, 'team', id);
+  await tx.batch([
+    tx`select from users where team_id = ${id} order by id for no key update`,
+    tx`update users set team_id = null where team_id = ${id}`,
+    tx`update competitions set team_ids = array_remove(team_ids, ${id}::bigint) where ${id}::bigint = any(team_ids)`,
+    tx`delete from teams where id = ${id}`,
+  ]);
+  return team;
 }

@@ -27,4 +27,7 @@ t.test('a volunteer who has joined manages their account, team, hosts and key', 
   const { key } = JSON.parse((await account('new-key', '--json')).stdout);
   t.equal((await server.get('/v1/me', key)).id, ada.id);
   t.equal((await account('show')).status, 0, 'the new key was saved');
+  t.match(await account('erase'), { status: 2, stderr: /"Ada L\." .* add --yes/ });
+  t.match((await account('erase', '--yes')).stdout, 'is erased');
+  t.equal((await server.call('GET', '/v1/me', key)).status, 401);
 });

@@ -195,6 +195,18 @@ t.test('a named token is made, listed and revoked by its name', async (t) => {
   t.match(await admin('tokens revoke prometheus'), 'is revoked');
 });
 
+t.test('names are locked and hosts hidden; erasing and deleting need --yes', async (t) => {
+  const { id } = await json('users rename Eve Evelyn --lock');
+  t.match(await admin('users show Evelyn'), /^name locked: +yes$/m);
+  t.has(await json('hosts rename faulty mended'), { name: 'mended', nameLocked: true });
+  t.match(await admin('hosts hide mended'), /^hidden: +yes$/m);
+  t.match(await run('users', 'erase', 'Evelyn'), { status: 2, stderr: /"Evelyn".*add --yes/ });
+  t.match(await admin('users erase Evelyn --yes'), 'is erased');
+  t.equal((await json(`redo user id:${id}`)).userId, id);
+  t.match(await run('teams', 'delete', 'Blue'), { status: 2, stderr: /"Blue".*add --yes/ });
+  t.match(await admin('teams delete Blue --yes'), 'is deleted');
+});
+
 t.test('the commands above called every admin route', async (t) => {
   const unused = server.routes
     .filter(({ method, url }) => method !== 'HEAD' && url.startsWith('/v1/admin/'))
