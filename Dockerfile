@@ -20,11 +20,11 @@ ENV NODE_ENV=production COLLATZ_DATA=/data
 ENTRYPOINT ["collatz"]
 
 FROM base AS worker
-# The Debian package of an OpenCL driver. With none, the image is for NVIDIA: its container runtime mounts the driver,
-# but older versions leave out the ICD file by which the loader finds it.
+# The Debian packages of an OpenCL driver, with spaces. With none, the image is for NVIDIA: its container runtime mounts
+# the driver, but older versions leave out the ICD file by which the loader finds it.
 ARG OPENCL_DRIVER=""
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ocl-icd-libopencl1 ${OPENCL_DRIVER:+"$OPENCL_DRIVER"} \
+ && echo ocl-icd-libopencl1 "$OPENCL_DRIVER" | xargs apt-get install -y --no-install-recommends \
  && rm -rf /var/lib/apt/lists/* \
  && mkdir -p /etc/OpenCL/vendors \
  && if [ -z "$OPENCL_DRIVER" ]; then echo libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd; fi

@@ -48,6 +48,8 @@ services:
       COLLATZ_TRUST_PROXY: ${COLLATZ_TRUST_PROXY:-}
     ports: ["${COLLATZ_PUBLISH:-127.0.0.1:8080}:8080"]
     read_only: true
+    # move-database reaches the embedded database through a socket there.
+    tmpfs: [/tmp]
 
   caddy:
     <<: *service
@@ -74,7 +76,11 @@ services:
     <<: *collatz
     profiles: [amd]
     # Debian 12 has no ROCm OpenCL, and Debian 13 has no Intel OpenCL.
-    build: { context: ., target: worker, args: { DEBIAN: trixie, OPENCL_DRIVER: rocm-opencl-icd } }
+    # ROCm's compiler reads opencl-c-base.h from libclang-common, and does not depend on that package.
+    build:
+      context: .
+      target: worker
+      args: { DEBIAN: trixie, OPENCL_DRIVER: rocm-opencl-icd libclang-common-17-dev }
     environment: *worker-environment
     volumes: ["worker-amd:/data"]
     devices: [/dev/kfd, /dev/dri]
@@ -97,6 +103,11 @@ services:
       <<: *worker-environment
       COLLATZ_DEVICE: opencl
     volumes: ["worker-cpu:/data"]
+
+# On a network with only IPv4, Docker relays IPv6 visitors from one address of its own, and they share its limits.
+networks:
+  default:
+    enable_ipv6: ${COLLATZ_IPV6:-true}
 
 volumes:
   database:

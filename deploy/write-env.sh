@@ -36,6 +36,8 @@ COLLATZ_PUBLIC_URL=${domain:+https://$domain}
 COLLATZ_TRUST_PROXY=${domain:+uniquelocal}
 # Where this machine serves plain HTTP.
 COLLATZ_PUBLISH=127.0.0.1:8080
+# Make this false if Docker is older than 27, or the machine has IPv6 turned off.
+COLLATZ_IPV6=true
 
 # For a worker here: the key that "collatz admin init" prints, and the server's address if it is elsewhere.
 COLLATZ_KEY=

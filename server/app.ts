@@ -73,12 +73,12 @@ export async function buildApp(options: AppOptions): Promise<BuiltApp> {
   // Upgrading requests to HTTPS would break a dashboard that is served over plain HTTP on a LAN.
   await app.register(helmet, { contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } } });
   await app.register(rateLimit, { global: false });
+  putWorkFirst(app, context);
   await serveOpenApi(app);
 
   const routes: BuiltApp['routes'] = [];
   await app.register(async (api: App) => {
     requireAccess(api, sql, options.adminToken);
-    putWorkFirst(api, context);
     api.addHook('onRoute', ({ method, url, config }) => {
       for (const each of [method].flat()) routes.push({ method: each, url, access: config?.access });
     });

@@ -31,6 +31,8 @@ const jsonSchemaTransform = createJsonSchemaTransform({
 /** Serves at /docs a description of the routes that are added after it, made from their schemas and `access`. */
 export async function serveOpenApi(app: App): Promise<void> {
   await app.register(swagger, {
+    // It could not read the relative server below.
+    stripBasePath: false,
     openapi: {
       openapi: '3.1.0',
       info: {
@@ -38,6 +40,8 @@ export async function serveOpenApi(app: App): Promise<void> {
         version: VERSION,
         description: 'Values that can pass 2^53 are decimal strings. Ranges are half open. Times are in UTC.',
       },
+      // Relative to /docs/json, so that it keeps a proxy's path prefix.
+      servers: [{ url: '..' }],
       components: {
         securitySchemes: {
           admin: bearer("The server's COLLATZ_ADMIN_TOKEN, or a named token."),
@@ -58,5 +62,6 @@ export async function serveOpenApi(app: App): Promise<void> {
       return described;
     },
   });
-  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'collatz-grid API' } });
+  // With `indexPrefix`, the page finds its files also under a proxy's path prefix.
+  await app.register(swaggerUi, { routePrefix: '/docs', indexPrefix: '.', theme: { title: 'collatz-grid API' } });
 }

@@ -1,5 +1,5 @@
 // What `collatz verify` is given to check: a CSV file of tallies, or a folder that `collatz export --out` wrote.
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
@@ -8,7 +8,7 @@ import { bigInput } from '../../core/number-schemas.js';
 import { MIB } from '../../engine/limits.js';
 import { FINDS_FILE, MANIFEST_FILE, sha256Of, UNITS_FILE } from '../export/files.js';
 import { readTallyRows, type TallyRow } from '../tally-file.js';
-import { textOf } from '../text-file.js';
+import { readAtMost, textOf } from '../text-file.js';
 
 const MOST_FILE_BYTES = 256 * MIB;
 
@@ -21,15 +21,16 @@ export interface Claims {
   finds?: bigint[];
 }
 
-function readText(file: string): string {
+async function readText(file: string): Promise<string> {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new InputError(`There is no file ${file}.`);
-  if (stats.size > MOST_FILE_BYTES) throw new InputError(`${file} is over ${MOST_FILE_BYTES / MIB} MiB: split it.`);
-  return textOf(readFileSync(file));
+  const bytes = await readAtMost(file, MOST_FILE_BYTES);
+  if (!bytes) throw new InputError(`${file} is over ${MOST_FILE_BYTES / MIB} MiB: split it.`);
+  return textOf(bytes);
 }
 
-function readExported<T>(file: string, read: (text: string) => T): T {
-  const text = readText(file);
+async function readExported<T>(file: string, read: (text: string) => T): Promise<T> {
+  const text = await readText(file);
   try {
     return read(text);
   } catch {
@@ -38,7 +39,7 @@ function readExported<T>(file: string, read: (text: string) => T): T {
 }
 
 async function readFolder(folder: string): Promise<Claims> {
-  const { sha256 } = readExported(join(folder, MANIFEST_FILE), (text) => manifestFile.parse(JSON.parse(text)));
+  const { sha256 } = await readExported(join(folder, MANIFEST_FILE), (text) => manifestFile.parse(JSON.parse(text)));
   for (const [name, expected] of Object.entries(sha256)) {
     const file = join(folder, name);
     if ((await sha256Of(file)) !== expected) {
@@ -47,11 +48,11 @@ async function readFolder(folder: string): Promise<Claims> {
   }
   const { rows } = await readClaims(join(folder, UNITS_FILE));
   if (rows.every(({ kind }) => kind === 'full')) return { rows };
-  const finds = readExported(join(folder, FINDS_FILE), (text) => findsFile.parse(parse(text, { columns: true })));
+  const finds = await readExported(join(folder, FINDS_FILE), (text) => findsFile.parse(parse(text, { columns: true })));
   return { rows, finds: finds.map(({ start }) => start) };
 }
 
 export async function readClaims(path: string): Promise<Claims> {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return readFolder(path);
-  return { rows: readTallyRows(path, readText(path)) };
+  return { rows: readTallyRows(path, await readText(path)) };
 }

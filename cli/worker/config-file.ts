@@ -1,5 +1,5 @@
 // The worker's config file. Nothing in it is ever ignored in silence.
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { basename, dirname, join, parse as parsePath, resolve } from 'node:path';
 import { Option } from 'commander';
 import { closest } from 'fastest-levenshtein';
@@ -9,7 +9,7 @@ import { quoted } from '../../core/numbers.js';
 import { replaceFile } from '../../worker/storage/stored-json.js';
 import { defaultDataDirectory } from '../options.js';
 import { shellWord } from '../terminal/shell-word.js';
-import { textOf } from '../text-file.js';
+import { readAtMost, textOf } from '../text-file.js';
 import { type Config, DEVICE_SETTINGS, readSetting, SETTINGS, type SettingName, type Settings } from './settings.js';
 
 const EXAMPLES = `
@@ -110,12 +110,13 @@ export function parseConfig(text: string, path: string): Config {
 const MAX_CONFIG_BYTES = 1 << 16;
 
 async function readText(path: string): Promise<string | undefined> {
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+  const bytes = await readAtMost(path, MAX_CONFIG_BYTES).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR')
       throw new InputError(`Cannot read the config file ${path} (${error.code}).`);
+    return 'absent' as const;
   });
-  if (!bytes) return undefined;
-  if (bytes.length > MAX_CONFIG_BYTES) throw new InputError(`${path} is too long for a config file.`);
+  if (bytes === 'absent') return undefined;
+  if (!bytes) throw new InputError(`${path} is too long for a config file.`);
   try {
     return textOf(bytes, { fatal: true });
   } catch {

@@ -11,7 +11,6 @@ export const SCHEMA_TABLE = 'schema_versions';
 /** Applies the migrations that the database lacks: all or none, and once however many servers start together. */
 export async function migrate(sql: Sql): Promise<void> {
   await sql.begin(async (tx) => {
-    await tx`set local statement_timeout = 0`;
     await tx`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
     const postgrator = new Postgrator({
       driver: 'pg',

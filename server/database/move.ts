@@ -34,8 +34,6 @@ async function copyTable(source: Sql, target: Tx, table: string): Promise<number
 
 /** The tables, keys and counters come from the catalogue, so that no later migration can be left out. */
 async function copyAll(source: Sql, target: Tx): Promise<MovedRows> {
-  await target`set local statement_timeout = 0`;
-  await target`set local idle_in_transaction_session_timeout = 0`;
   const listed = await source<{ name: string }[]>`
     select tablename as name from pg_tables where schemaname = current_schema() and tablename <> ${SCHEMA_TABLE} order by 1`;
   const tables = listed.map(({ name }) => name);

@@ -1,5 +1,6 @@
 import { Failure, InputError } from '../../core/failure.js';
 import { connect, type Database } from './connect.js';
+import { limitTransactions, STATEMENT_SECONDS } from './limits.js';
 import { migrate } from './migrate.js';
 
 type PostgresLocation = { url: string; poolSize?: number };
@@ -9,18 +10,10 @@ export type DatabaseLocation = PostgresLocation | { directory: string } | 'memor
 
 const OLDEST_POSTGRES = 15;
 
-// For a database that has gone silent, and so enforces no limit of its own. It also frees the connection.
-// Fastify's `handlerTimeout` would not do: its timer ends once a request's body has been read.
-const QUERY_TIMEOUT_SECONDS = 40;
-
-/** A transaction can lift PostgreSQL's own limits with `set local`, but not `queryTimeout`, of which 0 is none. */
+/** The driver's `queryTimeout`, of which 0 is none, also frees a connection to a database that has gone silent. */
 function openPool({ url, poolSize = 10 }: PostgresLocation, queryTimeout: number): Database {
-  const sql = connect(url, {
-    max: poolSize,
-    queue_timeout: 10,
-    query_timeout: queryTimeout,
-    connection: { statement_timeout: 30_000, idle_in_transaction_session_timeout: 60_000 },
-  });
+  const sql = connect(url, { max: poolSize, queue_timeout: 10, query_timeout: queryTimeout });
+  limitTransactions(sql);
   return { sql, close: () => sql.end({ timeout: 1 }) };
 }
 
@@ -78,5 +71,5 @@ export async function openForServing(location: DatabaseLocation): Promise<Databa
   const migrated = await openDatabase(location);
   if (location === 'memory' || !('url' in location)) return migrated;
   await migrated.close();
-  return openPool(location, QUERY_TIMEOUT_SECONDS);
+  return openPool(location, STATEMENT_SECONDS);
 }

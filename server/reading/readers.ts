@@ -2,6 +2,7 @@
 // can sign up for a key. Readers are served a few at a time, so they hold few of the database's connections, and put
 // few replies in a lease's way. While hosts are calling, they also rest between turns.
 import { setTimeout as sleep } from 'node:timers/promises';
+import rateLimit from '@fastify/rate-limit';
 import type { FastifyRequest } from 'fastify';
 import type { App, Context } from '../context.js';
 import { HttpError } from '../errors.js';
@@ -52,7 +53,8 @@ class HostCalls {
 
 /** Runs `serve` in a turn. It gives the turn up while it waits for a scan, so that quick readers can pass it. */
 async function inTurn<T>(request: FastifyRequest, turns: Turns, answers: SharedAnswers, serve: () => T) {
-  const address = request.ip;
+  // One visitor can have a whole IPv6 network of addresses.
+  const address = rateLimit.normalizeIP(request.ip);
   let endTurn: (() => void) | undefined;
   async function takeTurn(): Promise<void> {
     endTurn = await turns.take(address);
@@ -82,7 +84,7 @@ export function putWorkFirst(app: App, context: Context): void {
   app.decorateRequest('share');
   app.addHook('onRoute', (route) => {
     const { handler, method, url, config } = route;
-    const reads = (method === 'GET' || method === 'HEAD') && /^\/(v1|stats)\/(?!admin\/)/.test(url);
+    const reads = (method === 'GET' || method === 'HEAD') && /^\/(v1\/(?!admin\/)|stats\/|docs\/(json|yaml))/.test(url);
     if (reads) {
       route.handler = (request, reply) => inTurn(request, turns, answers, () => handler.call(app, request, reply));
     } else if (config?.confirmsHost) {

@@ -1,6 +1,7 @@
 // The transaction of a lease or a report. Round trips cost them more than their statements do, so `begin` travels
 // with the first statements and `commit` with the last, which also frees their locks sooner.
-import type { Fragment, Queries, Query, Sql } from '../database/connect.js';
+import type { Fragment, Queries, Sql } from '../database/connect.js';
+import { limitsOf } from '../database/limits.js';
 
 type Results<Batch extends readonly Fragment[]> = { -readonly [K in keyof Batch]: Awaited<Batch[K]> };
 type Send = <Batch extends readonly Fragment[] | []>(queries: Batch) => Promise<Results<Batch>>;
@@ -15,8 +16,8 @@ export interface QuickTransaction {
 
 // Each statement here finds a few rows by index. Planning it anew would cost more than running it, and a plan that
 // was made while a table was nearly empty must not go on scanning it once it has grown.
-const planForIndexes = (tx: Queries): Query => tx`
-  select set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
+const planForIndexes = (tx: Queries): Fragment => tx`
+  set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
     set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true)`;
 
 export async function quickTransaction<T>(sql: Sql, work: (transaction: QuickTransaction) => Promise<T>): Promise<T> {
@@ -24,7 +25,11 @@ export async function quickTransaction<T>(sql: Sql, work: (transaction: QuickTra
   let open = false;
   const begin: Send = async (queries) => {
     open = true;
-    const [, , ...results] = await tx.batch([tx`begin`, planForIndexes(tx), ...queries]);
+    const [, , ...results] = await tx.batch([
+      tx`begin`,
+      tx`select ${limitsOf(sql)}, ${planForIndexes(tx)}`,
+      ...queries,
+    ]);
     return results as Results<typeof queries>;
   };
   const commit: Send = async (queries) => {

@@ -38,7 +38,7 @@ export async function composeProject(t, cwd, build) {
   const running = new Map();
   const volume = (name) => join(cwd, 'volumes', name);
 
-  async function create(name) {
+  async function create(name, { user, mounts: added = [], env } = {}) {
     const { services } = await composeConfig(cwd, '--profile=*');
     const service = services[name];
     const image = service.build
@@ -54,8 +54,8 @@ export async function composeProject(t, cwd, build) {
       return [volume(source), target];
     });
     const inside = entering(
-      { ...image, env: { ...image.env, ...service.environment } },
-      { mounts, readOnly: service.read_only },
+      { ...image, user: user ?? image.user, env: { ...image.env, ...service.environment, ...env } },
+      { mounts: [...mounts, ...added], tmpfs: service.tmpfs, readOnly: service.read_only },
     );
     const prefix = ['--target', String(network.pid), '--net', ...inside];
     const exec = (...words) => run('nsenter', [...prefix, ...words]);
@@ -97,5 +97,5 @@ export async function composeProject(t, cwd, build) {
     network.stdin.end();
   });
   const prefixOf = (name) => ['nsenter', ...running.get(name).prefix].map(quote).join(' ');
-  return { start, startHealthy, stop, prefixOf, volume, service: (name) => running.get(name) };
+  return { create, start, startHealthy, stop, prefixOf, volume, service: (name) => running.get(name) };
 }

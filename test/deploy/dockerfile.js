@@ -11,7 +11,10 @@ const CONDA_NAMES = { node: 'nodejs', postgres: 'postgresql', caddy: 'caddy' };
 export const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The command line that runs the words put after it inside an image. Its mounts are seen by nothing else. */
-export function entering({ root, user = '0:0', workdir = '/', env }, { mounts = [], readOnly = false } = {}) {
+export function entering(
+  { root, user = '0:0', workdir = '/', env },
+  { mounts = [], tmpfs = [], readOnly = false } = {},
+) {
   const script = [
     `mount --bind ${quote(root)} ${quote(root)}`,
     `cd ${quote(root)}`,
@@ -19,6 +22,7 @@ export function entering({ root, user = '0:0', workdir = '/', env }, { mounts = 
     'mount --rbind /dev dev',
     'mount --rbind /sys sys',
     ...mounts.map(([from, to]) => `mkdir -p ${quote(`.${to}`)} && mount --bind ${quote(from)} ${quote(`.${to}`)}`),
+    ...tmpfs.map((to) => `mount -t tmpfs tmpfs ${quote(`.${to}`)}`),
     ...(readOnly ? ['mount -o remount,bind,ro .'] : []),
     `exec chroot --userspec=${user} . /usr/bin/env -i -C ${quote(workdir)} "$@"`,
   ].join(' && ');

@@ -25,7 +25,8 @@ t.test('the compose file has no default secret, and opens only what is asked for
   await t.rejects(composeConfig(cwd), { stderr: /run "sh deploy\/write-env.sh" first/ });
   await run('sh', ['deploy/write-env.sh'], { cwd });
 
-  const { services } = await composeConfig(cwd);
+  const { services, networks } = await composeConfig(cwd);
+  t.equal(networks.default.enable_ipv6, true);
   t.same(Object.keys(services).sort(), ['database', 'server']);
   t.equal(services.database.ports, undefined);
   t.has(services.server.ports, [{ host_ip: '127.0.0.1', published: '8080', target: 8080 }]);

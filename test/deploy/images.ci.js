@@ -2,7 +2,9 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { readSource } from '../../dist/engine/opencl/source.js';
 import { scratch } from '../support/cli.js';
+import { createEmbedded } from '../support/database.js';
 import { tabledTally, until } from '../support/worker.js';
 import { composeConfig, composeProject } from './compose.js';
 import { builder } from './dockerfile.js';
@@ -57,6 +59,33 @@ for (const name of ['worker-nvidia', 'worker-amd', 'worker-intel']) {
     else await t.resolves(worker.exec('node', '-e', `require('/app/node_modules/koffi').load('${library}')`));
   });
 }
+
+await t.test("the AMD image's compiler builds a kernel of ours", async (t) => {
+  const folder = scratch(t);
+  // A kernel with a barrier needs the header, and a simpler one does not.
+  writeFileSync(join(folder, 'source.cl'), readSource(['reduce.cl']));
+  cpSync(join(ROOT, 'test/deploy/rocm-compile.cjs'), join(folder, 'compile.cjs'));
+  const worker = await project.create('worker-amd', { user: '0:0', mounts: [[folder, '/check']] });
+  await t.resolves(
+    worker.exec(
+      'node',
+      '/check/compile.cjs',
+      '/app/node_modules/koffi',
+      '/check/source.cl',
+      '-DGROUP=64',
+      '-DOFFSET_BITS=40',
+    ),
+  );
+});
+
+await t.test('move-database runs in the read-only service', async (t) => {
+  const { data, drop } = await createEmbedded();
+  t.teardown(drop);
+  await project.service('database').exec('createdb', 'moved');
+  const url = (await composeConfig(cwd)).services.server.environment.DATABASE_URL.replace(/collatz$/, 'moved');
+  const server = await project.create('server', { user: '0:0', mounts: [[data, '/data']], env: { DATABASE_URL: url } });
+  t.match((await server.exec('collatz', 'server', 'move-database')).stdout, 'Copied and checked');
+});
 
 await t.test('the CPU worker validates a range, and is the same host in a new container', async (t) => {
   const [start, count] = [2n ** 71n, 2n ** 24n];
