@@ -8,7 +8,7 @@ const UNITS_A_DAY = 1000;
 const TEAMS = 4;
 
 /** Filling a table and then indexing it takes a third of the time. */
-async function withoutIndexes(sql: Sql, fill: () => Promise<unknown>): Promise<void> {
+export async function withoutIndexes(sql: Sql, fill: () => Promise<unknown>): Promise<void> {
   const indexes = await sql<{ name: string; definition: string }[]>`
     select indexrelid::regclass::text as name, pg_get_indexdef(indexrelid) as definition from pg_index
     where indrelid in ('units'::regclass, 'tasks'::regclass, 'earnings'::regclass) and not indisunique`;

@@ -24,14 +24,18 @@ export async function createDatabase(serverUrl: string): Promise<string> {
 }
 
 export interface Site {
+  url: string;
   sql: Sql;
   adminToken: string;
+  /** Fetches a public route, and drops the reply. */
+  read(path: string): Promise<void>;
   call<Reply>(method: Dispatcher.HttpMethod, path: string, token?: string, body?: unknown): Promise<Reply>;
 }
 
-export async function startSite(databaseUrl: string): Promise<Site> {
+/** `main` is the `collatz` of another build. */
+export async function startSite(databaseUrl: string, main = MAIN): Promise<Site> {
   const adminToken = randomUUID();
-  const server = spawn(process.execPath, [...process.execArgv, MAIN, 'server', '--host', '127.0.0.1', '--port', '0'], {
+  const server = spawn(process.execPath, [...process.execArgv, main, 'server', '--host', '127.0.0.1', '--port', '0'], {
     env: { ...process.env, DATABASE_URL: databaseUrl, COLLATZ_ADMIN_TOKEN: adminToken },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
@@ -49,8 +53,14 @@ export async function startSite(databaseUrl: string): Promise<Site> {
   const sql = connect(databaseUrl, { max: 1 });
   cleanUp.push(() => Promise.all([http.close(), sql.end()]));
   return {
+    url,
     sql,
     adminToken,
+    async read(path: string): Promise<void> {
+      const { statusCode, body } = await http.request({ method: 'GET', path });
+      if (statusCode !== 200) throw new Error(`GET ${path}: ${await body.text()}`);
+      await once(body.resume(), 'end');
+    },
     async call<Reply>(method: Dispatcher.HttpMethod, path: string, token?: string, body?: unknown): Promise<Reply> {
       const headers = { authorization: token && `Bearer ${token}`, 'content-type': 'application/json' };
       const json = typeof body === 'string' ? body : JSON.stringify(body);

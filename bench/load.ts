@@ -8,9 +8,10 @@
 // What is compared takes turns, so that noise from other programs falls on both sides.
 import { execFile } from 'node:child_process';
 import { parseArgs, promisify } from 'node:util';
+import { mean, quantile, runBenchmark, verdict } from './load-figures.js';
 import { raiseLead, writeBacklog, writeHistory } from './load-history.js';
 import { pagePaths } from './load-pages.js';
-import { addHost, cleanUp, createDatabase, type SimulatedHost, type Site, startSite, type Times } from './load-rig.js';
+import { addHost, createDatabase, type SimulatedHost, type Site, startSite, type Times } from './load-rig.js';
 
 const RATIO_TARGET = 0.15;
 const GROWTH_TARGET = 1.25;
@@ -33,15 +34,6 @@ const { values } = parseArgs({
 const [clients, seconds, rounds] = [Number(values.clients), Number(values.seconds), Number(values.rounds)];
 const batches = values.batches.split(',').map(Number);
 const [units, samples] = [Number(values.units), Number(values.samples)];
-
-const quantile = (times: readonly number[], share: number): number =>
-  times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))] ?? Number.NaN;
-const mean = (numbers: readonly number[]): number => numbers.reduce((sum, n) => sum + n, 0) / numbers.length;
-
-function verdict(met: boolean): string {
-  if (!met) process.exitCode = 1;
-  return met ? 'ok' : 'MISSED';
-}
 
 interface Grid {
   site: Site;
@@ -176,19 +168,8 @@ async function measureGrowth(server: string, small: Grid): Promise<void> {
   });
 }
 
-async function finish(): Promise<void> {
-  for (const step of cleanUp.splice(0).reverse()) await step();
-}
-
-if (!values.database) {
-  console.error('Name a PostgreSQL server with --database postgres://user:password@host:5432/postgres.');
-  process.exit(2);
-}
-process.on('SIGINT', () => void finish().finally(() => process.exit(1)));
-try {
-  const grid = await openGrid(values.database, units);
-  if (values.only !== 'history') await measureThroughput(values.database, grid);
-  if (values.only !== 'throughput') await measureGrowth(values.database, grid);
-} finally {
-  await finish();
-}
+await runBenchmark(values.database, async (server) => {
+  const grid = await openGrid(server, units);
+  if (values.only !== 'history') await measureThroughput(server, grid);
+  if (values.only !== 'throughput') await measureGrowth(server, grid);
+});

@@ -1,3 +1,4 @@
+// Slow: it makes a database for each test, and calls every public route.
 import { gunzipSync } from 'node:zlib';
 import t from 'tap';
 import { needsPostgres } from '../support/database.js';
