@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { watchForJumps } from './clock.js';
 import type { BackgroundJob, Context } from './context.js';
 import { isUnavailable } from './database/connect.js';
 
 async function repeat(job: BackgroundJob, context: Context, signal: AbortSignal): Promise<void> {
+  const hasJumped = watchForJumps(context.now);
   while (!signal.aborted) {
     try {
-      await job.run(context, signal);
+      if (!(job.needsSteadyClock && hasJumped())) await job.run(context, signal);
     } catch (error) {
       if (isUnavailable(error)) context.log.warn({ job: job.name }, 'database unavailable');
       else context.log.error({ job: job.name, err: error }, 'job failed');

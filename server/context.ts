@@ -23,6 +23,8 @@ export type Feature = (app: App, context: Context) => void | Promise<void>;
 export interface BackgroundJob {
   name: string;
   everySeconds: number;
+  /** It would lose something by a wrong time, so it leaves out a run that follows a jump of the clock. */
+  needsSteadyClock?: boolean;
   /** A job that can take long must end soon after `shutdown` is aborted. */
   run(context: Context, shutdown?: AbortSignal): Promise<unknown>;
 }

@@ -13,6 +13,7 @@ import { campaignRoutes } from './campaigns/routes.js';
 import type { BackgroundJob, Feature } from './context.js';
 import { boincRoutes } from './credit/boinc-routes.js';
 import { leaderboardRoutes } from './credit/leaderboard-routes.js';
+import { restoreRecentCredit } from './credit/misdated.js';
 import { overviewRoutes } from './dashboard/routes.js';
 import { dashboardSite } from './dashboard/site.js';
 import { recordSpeed } from './dashboard/speed.js';
@@ -76,7 +77,8 @@ export const BACKGROUND_JOBS: BackgroundJob[] = [
   { name: 'misdated', everySeconds: 10, run: expireMisdatedTasks },
   { name: 'review', everySeconds: 5, run: reviewUnits },
   { name: 'redo', everySeconds: 1, run: (context) => continueRedos(context) },
-  { name: 'retention', everySeconds: 60, run: pruneUnits },
+  { name: 'retention', everySeconds: 60, run: pruneUnits, needsSteadyClock: true },
+  { name: 'recent-credit', everySeconds: 60, run: restoreRecentCredit, needsSteadyClock: true },
   { name: 'speed', everySeconds: 1, run: recordSpeed },
   ...RECORD_JOBS,
 ];

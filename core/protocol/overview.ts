@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { bigOutput } from '../number-schemas.js';
 import { named } from './names.js';
+import { pageQuery } from './paging.js';
 import { unitStage } from './results.js';
 import { shownFault } from './tallies.js';
 import { id, line, time } from './values.js';
@@ -75,7 +76,11 @@ export const devicesReply = z.object({
   ),
 });
 
+export const unitTasksQuery = pageQuery.extend({
+  limit: pageQuery.shape.limit.unwrap().optional().describe('Without it, all the tasks are given.'),
+});
 export const unitTasksReply = z.object({
+  next: z.string().nullable(),
   kind: campaignKind,
   waiting: z.string().nullable().describe('What the unit waits for.'),
   rows: z.array(

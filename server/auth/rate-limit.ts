@@ -20,10 +20,16 @@ export interface Limiter {
 
 /** Each server process counts for itself. */
 export function createLimiter(app: App, { what, max, seconds, by }: Limit): Limiter {
-  const consult = app.createRateLimit({ max, timeWindow: seconds * 1000, ...(by && { keyGenerator: by }) });
+  const create = () => app.createRateLimit({ max, timeWindow: seconds * 1000, ...(by && { keyGenerator: by }) });
+  let consult = create();
   const enforce = async (request: FastifyRequest, increment: boolean): Promise<void> => {
     const state = await consult(request, { increment });
     if (state.isAllowed || !state.isExceeded) return;
+    if (state.ttlInSeconds > seconds) {
+      // The clock has been set back, and the windows that it began would not end until it catches up.
+      consult = create();
+      return enforce(request, increment);
+    }
     throw new HttpError(429, `Too many ${what}: try again in ${state.ttlInSeconds} seconds.`, state.ttlInSeconds);
   };
   return { count: (request) => enforce(request, true), check: (request) => enforce(request, false) };

@@ -1,6 +1,5 @@
 // Keeps the sums that credit is read from equal to the tasks' own numbers. Both ways, a change is booked at the
 // task's report and to the team of that time, so a late replica or a redo moves nothing into another period.
-import { latestPast } from '../clock.js';
 import type { Queries, Query } from '../database/connect.js';
 import type { Task } from '../units/unit.js';
 
@@ -25,8 +24,7 @@ export function recordEarnings(tx: Queries, campaignId: number, before: Task, ta
       -- Rounding must leave nothing behind when all is taken back.
       recent_numbers = least((b.valid_numbers + excluded.valid_numbers)::float8,
         greatest(0, decayed(b.recent_numbers, b.recent_at, excluded.recent_at) + excluded.recent_numbers)),
-      recent_at = case when b.recent_at between excluded.recent_at and ${latestPast(now)} then b.recent_at
-        else excluded.recent_at end`;
+      recent_at = greatest(b.recent_at, excluded.recent_at)`;
   if (earned === 0n) return [balance];
   return [
     balance,

@@ -1,6 +1,7 @@
 // Everyone who has credit, best first. It holds no names, so a change of name shows at once however old it is.
 import type { Fragment } from 'postgres';
 import type { LeaderboardQuery } from '../../core/protocol/credit.js';
+import { latestPast } from '../clock.js';
 import type { Queries, Tx } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { listed } from '../database/listed.js';
@@ -77,7 +78,7 @@ function totals(sql: Queries, now: Date, { by, from, to, teamId }: RankingQuery)
   if (!from && !to) return sql`select ${earner} as id, ${balanceSums(sql, now)} from balances ${forTeam} group by 1`;
   return sql`
     select ${earner} as id, sum(numbers) as valid_numbers, null::float8 as recent_numbers
-    from earned_between(coalesce(${from ?? null}::timestamptz, '-infinity'), coalesce(${to ?? null}::timestamptz, 'infinity'))
+    from earned_between(coalesce(${from ?? null}::timestamptz, '-infinity'), ${to ?? latestPast(now)})
     ${forTeam} group by 1`;
 }
 

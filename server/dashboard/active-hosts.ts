@@ -1,4 +1,5 @@
 import type { ActiveHosts } from '../../core/protocol/overview.js';
+import { latestPast } from '../clock.js';
 import type { Context } from '../context.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { listed } from '../database/listed.js';
@@ -10,7 +11,8 @@ const ACTIVE_MS = 15 * 60_000;
 const MOST_ROWS = 100;
 
 /** SQL for whether host `h` has called lately. */
-export const hasCalled = (sql: Queries, now: Date): Fragment => sql`h.seen_at > ${new Date(now.getTime() - ACTIVE_MS)}`;
+export const hasCalled = (sql: Queries, now: Date): Fragment => sql`
+  h.seen_at > ${new Date(now.getTime() - ACTIVE_MS)} and h.seen_at <= ${latestPast(now)}`;
 
 /** SQL for whether host `h` of user `u` is at work. */
 export const isActive = (sql: Queries, now: Date): Fragment => sql`

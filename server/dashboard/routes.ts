@@ -8,6 +8,7 @@ import {
   mapReply,
   speedQuery,
   speedReply,
+  unitTasksQuery,
   unitTasksReply,
 } from '../../core/protocol/overview.js';
 import { FOR_ANYONE } from '../auth/access.js';
@@ -47,10 +48,11 @@ export const overviewRoutes: Feature = (app, context) => {
         tags,
         summary: 'Who computed a unit, and how it was settled',
         params: idParams,
+        querystring: unitTasksQuery,
         response: { 200: unitTasksReply },
       },
     },
-    ({ params }) => readUnitTasks(sql, params.id),
+    ({ params, query }) => readUnitTasks(sql, params.id, query),
   );
 
   app.get(

@@ -39,7 +39,11 @@ export async function recordSpeed({ sql, now }: Context): Promise<void> {
           insert into speed_intervals as s values (${seconds}, ${intervalStart(time, seconds)}, ${full}, ${sieved})
           on conflict (seconds, starts_at) do update
           set numbers = s.numbers + excluded.numbers, sieved_numbers = s.sieved_numbers + excluded.sieved_numbers`,
-        tx`delete from speed_intervals where seconds = ${seconds} and starts_at < ${intervalStart(time, seconds, intervals)}`,
+        // By their number and not their age, so that a moment's wrong clock does not wipe the chart.
+        tx`
+          delete from speed_intervals where seconds = ${seconds} and starts_at <= (
+            select starts_at from speed_intervals where seconds = ${seconds} and starts_at <= ${time}
+            order by starts_at desc offset ${2 * intervals} limit 1)`,
       ]),
     );
   });

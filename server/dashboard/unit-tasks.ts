@@ -1,4 +1,5 @@
 import type { UnitTasks } from '../../core/protocol/overview.js';
+import { type PageQuery, toPage } from '../../core/protocol/paging.js';
 import type { Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { shownHost } from '../database/listed.js';
@@ -10,17 +11,19 @@ import { waitOf } from '../validation/explain.js';
 type Who = Pick<UnitTasks['rows'][number], 'user' | 'host' | 'deviceName'>;
 
 /** Who computed a unit. A fault's message and a host's error stay out, since they can quote a segment's values. */
-export async function readUnitTasks(sql: Queries, id: string): Promise<UnitTasks> {
+export async function readUnitTasks(sql: Queries, id: string, query: Partial<PageQuery>): Promise<UnitTasks> {
   const unit = found((await loadUnits(sql, sql`u.id = ${rowId(id)}`))[0], 'unit', id);
+  const later = unit.tasks.filter((task) => BigInt(task.id) > BigInt(query.after ?? 0));
+  const page = toPage(later, query.limit ?? later.length, (task) => task.id);
   const people = await sql<(Who & { id: string })[]>`
     select t.id, json_build_object('id', u.id::text, 'name', u.name) as "user",
       ${shownHost(sql)} as host,
       case when h.hidden then '' else s.device_name end as device_name
     from tasks t join users u on u.id = t.user_id join hosts h on h.id = t.host_id
     join setups s on s.id = coalesce(t.report_setup_id, t.setup_id)
-    where t.unit_id = ${unit.id}`;
+    where t.id = any(${page.rows.map((task) => task.id)}::bigint[])`;
   const byTask = new Map(people.map(({ id, ...who }) => [id, who]));
-  const rows = unit.tasks.map((task) => ({
+  const rows = page.rows.map((task) => ({
     ...(byTask.get(task.id) as Who),
     state: task.state,
     check: task.isCheck,
@@ -30,5 +33,5 @@ export async function readUnitTasks(sql: Queries, id: string): Promise<UnitTasks
     voided: task.voided,
     ...showFault(unit.kind, task),
   }));
-  return { kind: unit.kind, waiting: waitOf(unit), rows };
+  return { kind: unit.kind, waiting: waitOf(unit), rows, next: page.next };
 }

@@ -11,11 +11,14 @@ import { jsonText } from '../../core/json.js';
 import { storedTable } from '../../core/records/stored.js';
 import { type RecordKind, type RecordTable, tableBelow } from '../../core/records/table.js';
 import { frontierOf } from '../campaigns/progress.js';
+import { latestPast } from '../clock.js';
 import type { Context } from '../context.js';
 import type { Fragment, Queries } from '../database/connect.js';
 
 /** How long a claim lasts unless it is renewed. */
 export const CLAIM_MS = 20_000;
+/** A table that is busy for longer was made so by a wrong clock. */
+const LONGEST_REST_MS = 3_600_000;
 
 export interface Claim {
   id: string;
@@ -41,7 +44,8 @@ export async function claimTable(context: Context, kind: RecordKind): Promise<Cl
     where kind = ${kind} and campaign_id = (
       select campaign_id from record_tables t join campaigns c on c.id = campaign_id
       where t.kind = ${kind} and not stopped and proved_below < ${frontierOf(sql)}
-        and (busy_until <= ${now()} or (claim is null and c."end" = ${frontierOf(sql)}))
+        and (busy_until <= ${now()} or busy_until > ${latestPast(timeAfter(context, LONGEST_REST_MS))}
+          or (claim is null and c."end" = ${frontierOf(sql)}))
       order by busy_until limit 1 for no key update of t skip locked)
     returning campaign_id, proved_below, records::text`;
   if (!row) return undefined;
@@ -74,6 +78,7 @@ export async function releaseClaim(
   const { sql } = context;
   await sql`
     update record_tables
-    set claim = null, busy_until = ${timeAfter(context, restMs)}, stopped = ${stopped} and reopened_at is null
+    set claim = null, busy_until = ${timeAfter(context, Math.min(restMs, LONGEST_REST_MS))},
+      stopped = ${stopped} and reopened_at is null
     where ${heldBy(sql, claim)}`;
 }

@@ -27,7 +27,8 @@ export function selectLeadLeft(
   return tx`
     select numbers + case when numbers >= ${wanted} then 0 else (
       select coalesce(sum(e.numbers), 0) from earnings e
-      where ${own} and span = 'hour' and starts_at > ${new Date(now.getTime() - DAY_MS)}) end as numbers
+      where ${own} and span = 'hour' and starts_at > ${new Date(now.getTime() - DAY_MS)}
+        and starts_at <= ${now}) end as numbers
     from (
       select ${BigInt(LEAD_LARGE_UNITS) * unitWeightOf('large', campaign)}::numeric
         - (select coalesce(sum(pending_numbers), 0) from balances where ${own} and campaign_id = ${campaign.id})

@@ -36,7 +36,7 @@ t.test('the map keeps the frontier in view, and is full whenever there are enoug
   t.same(await shown(), from(12));
 });
 
-t.test('speed counts each validated number once, in whole intervals, and keeps only those that it shows', async (t) => {
+t.test('speed counts each validated number once, in whole intervals, and keeps a bounded number', async (t) => {
   const grid = await testGrid(t, { minis: 4 });
   const [a, b] = await grid.volunteers(2);
   const validate = async () => {
@@ -62,8 +62,10 @@ t.test('speed counts each validated number once, in whole intervals, and keeps o
   t.equal((await last('24h', 1))[0].numbers, String(2 * MINI), 'a redo is no negative speed');
 
   grid.clock.advance(31 * 86_400);
+  await grid.sql`
+    insert into speed_intervals select 10, '2020-01-01'::timestamptz + i * interval '10 s', 1 from generate_series(1, 500) i`;
   await validate();
-  t.equal((await grid.sql`select from speed_intervals`).length, 3, 'one row for each period');
+  t.equal((await grid.sql`select from speed_intervals where seconds = 10`).length, 120, 'twice the 60 that it shows');
 });
 
 t.test('a host is active while it calls, unless it is suspended', async (t) => {
