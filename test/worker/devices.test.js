@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { openEngine } from '../../dist/engine/process/child-engine.js';
 import { scratch } from '../support/cli.js';
+import { brokenKernels } from '../support/engine.js';
 import { testServer } from '../support/server.js';
 import { CPU, DEVICES, relay, soloCampaign, storedTasks, tabledTally, until, workerHere } from '../support/worker.js';
 
@@ -18,6 +19,14 @@ const OPENCL = DEVICES.find((device) => device.kind !== 'threads' && !device.unu
 
 const server = await testServer(t);
 
+const replacing = (engine, methods) => ({
+  pid: engine.pid,
+  paths: engine.paths,
+  prepare: (options) => engine.prepare(options),
+  close: () => engine.close(),
+  ...methods,
+});
+
 /** Opens real engines. On those of `faulty`, `spoil(pieces, engine)` gives what a scan of the campaign yields. */
 const spoiling = (faulty, spoil) => async (device, options, signal) => {
   const engine = await openEngine(device, options, signal);
@@ -26,7 +35,7 @@ const spoiling = (faulty, spoil) => async (device, options, signal) => {
     const mine = ranges[0].start >= START && ranges[0].start < START + COUNT;
     for await (const pieces of engine.scan(ranges, scanOptions)) yield mine ? await spoil(pieces, engine) : pieces;
   }
-  return { pid: engine.pid, scan, close: () => engine.close() };
+  return replacing(engine, { scan });
 };
 
 const errorsIn = (net) => net.of('result').filter(({ body }) => body.error);
@@ -76,6 +85,43 @@ for (const [field, sentence] of [
   });
 }
 
+const SIEVED = { kind: 'sieved', miniSize: '2^21' };
+
+for (const [what, spoil, sentence] of [
+  [
+    'counts a climber too many',
+    (tally) => ({ ...tally, climbers: tally.climbers && tally.climbers + 1n }),
+    /climbers for 32768 numbers/,
+  ],
+  ['invents a find', (tally) => ({ ...tally, finds: [tally.maxStart ?? START] }), /Its finds for \d+ numbers/],
+]) {
+  t.test(`a sieve that ${what} is caught, and nothing of it is sent`, async (t) => {
+    const { user } = await soloCampaign(t, server, START, COUNT, SIEVED);
+    const net = await relay(t, server);
+    const open = spoiling(CPU, (pieces) => pieces.map((piece) => ({ ...piece, tally: spoil(piece.tally) })));
+    t.match(await workerHere(t, net.url, user.key, { open }).ended, { message: sentence });
+    t.strictSame(
+      net.of('result').flatMap(({ body }) => body.segments),
+      [],
+    );
+  });
+}
+
+t.test(
+  'a driver that cannot build the sieved count gets full tasks only',
+  { skip: !OPENCL && 'needs an OpenCL device' },
+  async (t) => {
+    const kernelDirectory = brokenKernels(t, 'direct_sieved.cl', 'popcount', 'unknown');
+    const { user, read } = await soloCampaign(t, server, START, COUNT, { miniSize: '2^21' });
+    const net = await relay(t, server);
+    const open = (device, options, signal) => openEngine(device, { ...options, kernelDirectory }, signal);
+    const { said } = workerHere(t, net.url, user.key, { devices: [OPENCL], open });
+    await until(async () => (await read()).state === 'done');
+    t.ok(said(/^It takes no sieved task\. The driver of .* could not compile/));
+    t.notOk('sievedNumbersPerSecond' in net.of('hosts')[0].body);
+  },
+);
+
 t.test('a start that does not reach 1 is reported by name', async (t) => {
   // The most steps in this range are 1445, at this start. No start of the self-test may pass the limit, so only the
   // campaign's scans get it.
@@ -121,7 +167,7 @@ async function halfway(device, options, signal) {
     closed = true;
     return engine.close();
   };
-  return { pid: engine.pid, scan, close };
+  return replacing(engine, { scan, close });
 }
 
 for (const [fault, file, sound, broken] of [
@@ -160,7 +206,7 @@ t.test('a device that was measured while the machine was busy is not refused for
       if (measuring && net.calls.length === 0) await sleep(Number(ranges[0].count) / 20);
       yield* engine.scan(ranges, scanOptions);
     }
-    return { pid: engine.pid, scan, close: () => engine.close() };
+    return replacing(engine, { scan });
   }
   workerHere(t, net.url, user.key, { open, intervals: { announce: 0, longestSilence: 0.5 } });
   await until(() => net.leased().length > 0);
