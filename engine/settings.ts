@@ -62,7 +62,7 @@ export const DEFAULT_SETTINGS: EngineSettings = {
   sieveGroupSize: 256,
   sieveGroups: 6,
   soloThreads: false,
-  maskBits: 24,
+  maskBits: 26,
   sieveLevels: 15,
   deviceStepLimit: 16_000,
   stepLimit: STEP_LIMIT,

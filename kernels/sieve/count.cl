@@ -2,6 +2,7 @@
 #include "../left.h"
 #include "../tally.h"
 #include "follow.h"
+#include "team.h"
 
 // The steps; or NO_STEPS if the climber may be a find, or passes a limit. `size` is about the start over 2^32.
 static inline uint ordinary_steps(uint4 start, float size, uint limbs, local const uint *jumps,
@@ -26,7 +27,8 @@ GROUP_KERNEL void count_climbers(global const uint4 *origin, uint strip_bits, ul
                                  global uint2 *climbers, uint capacity, global const uint *counts,
                                  global const uint *follow_table, global const ushort *restrict tail, global uint *left,
                                  global Tally *partials, uint each) {
-  local uint jumps[FOLLOW_SIZE];
+  local uint table[FOLLOW_SIZE];
+  local uint *jumps = PINNED(table);
   // By strip. `record` is the most steps in the group's earlier batches, and `most` in this one.
   local uint totals[STRIPS], counted[STRIPS], record[STRIPS], most[STRIPS], lowest[STRIPS];
   uint count = counts[get_group_id(0)];

@@ -10,6 +10,7 @@
 // The peak of a start below 2^TAIL_BITS has at most this many bits.
 #define TAIL_PEAK_BITS 40
 #define NO_STEPS 0u
+#define JUMPS_BETWEEN_LOOKS 4
 
 #define EACH_LIMB(i, limbs) _Pragma("unroll") for (int i = 0; i < MOST_LIMBS; i++) if (i < (limbs))
 
@@ -30,7 +31,7 @@ static inline uint follow_entry(uint x, local const uint *jumps) { return at_byt
 // log2 of x, less between 0 and 0.09: a float's exponent, and a straight line from each power of two to the next.
 static inline float rough_log2(float x) { return (float)as_int(x) * 0x1p-23f - 127; }
 
-// Nearly every climber ends here. It makes three jumps between looks, counts only the halvings, and finds out at the
+// Nearly every climber ends here. It makes a few jumps between looks, counts only the halvings, and finds out at the
 // end whether it went wrong. Then it gives NO_STEPS: the value outgrew its limbs, may have had `high_bits` bits, passed
 // through 1 or reached the limit.
 static inline uint follow_quickly(uint4 start, float log_start, int high_bits, const int limbs, local const uint *jumps,
@@ -39,12 +40,12 @@ static inline uint follow_quickly(uint4 start, float log_start, int high_bits, c
   uint halvings = 0, top = 0, spilled = 0;
   do {
 #pragma unroll
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < JUMPS_BETWEEN_LOOKS; i++) {
       uint entry = follow_entry(n[0], jumps);
       top |= n[limbs - 1];
       spilled |= multiply_and_shift(n, limbs, entry & 0xFFFFFF, entry >> (24 - FOLLOW_BITS), FOLLOW_BITS);
     }
-    halvings += 3 * FOLLOW_BITS;
+    halvings += JUMPS_BETWEEN_LOOKS * FOLLOW_BITS;
   } while ((n[0] >> TAIL_BITS | n[1] | n[2] | n[3] | n[4]) && halvings <= DEVICE_STEP_LIMIT);
   bool may_be_high = 32 * limbs - (int)clz(top) + HIDDEN_BITS > high_bits;
   if (spilled >> FOLLOW_BITS || may_be_high || n[0] <= 2 || halvings > DEVICE_STEP_LIMIT) return NO_STEPS;

@@ -34,16 +34,33 @@ static inline uint jump_short(uint x, uint entry, local const uint *powers) {
 
 static inline uint entry_for(uint x, local const uint *jumps) { return at_byte(jumps, x * 4 % (4 * JUMP_SIZE)); }
 
+// A verdict is above 0 for a start that has climbed, below 0 for one that has fallen, and else 0. This gives it after
+// one more jump, when `later` more are still to come. Only the first event counts: what follows it is rubbish.
+static inline int verdict_after(int verdict, uint events, const int later) {
+#if NVIDIA
+  // One instruction adds the byte of CLIMBS, and takes away that of FALLS. Their weight outweighs all later ones.
+  uint weights = (1u << later) << 16 | (256 - (1u << later)) << 8;
+  asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(verdict) : "r"(events), "r"(weights));
+  return verdict;
+#else
+  return verdict ? verdict : (int)(events & CLIMBS) - (int)(events & FALLS);
+#endif
+}
+// Outweighs any round, and so stands for a thread that has no start to walk.
+#define NO_START (-0x10000)
+
 // A round is four jumps, which leave 16 true bits of 64. Those are enough to look at a fifth jump, and for the value's
-// cell to restore the rest. It returns CLIMBS or FALLS, or else 0 and the walker after the round.
-static inline uint walk_round(uint2 *x, uint *scores, local const uint *jumps, local const uint *powers) {
+// cell to restore the rest. It returns the verdict, and the walker after the round if that is 0.
+// Threads that keep in step make all the jumps, since branches would cost them more than they spare.
+static inline int walk_round(int verdict, uint2 *x, uint *scores, local const uint *jumps, local const uint *powers) {
 #pragma unroll
   for (int i = 0; i < ROUND_JUMPS; i++) {
-    uint entry = entry_for(x->x, jumps), events = events_of(*scores, entry);
-    if (events) return events;
+    uint entry = entry_for(x->x, jumps);
+    verdict = verdict_after(verdict, events_of(*scores, entry), ROUND_JUMPS - i);
+    if (TEAM == 1 && verdict) return verdict;
     *scores = scores_after(*scores, entry, JUMP_BITS);
     if (i < ROUND_JUMPS - 1) *x = jump_long(*x, entry, JUMP_BITS, powers);
     else x->x = jump_short(x->x, entry, powers);
   }
-  return events_of(*scores, entry_for(x->x, jumps));
+  return verdict_after(verdict, events_of(*scores, entry_for(x->x, jumps)), 0);
 }

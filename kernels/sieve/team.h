@@ -7,6 +7,22 @@
 #define TEAMS (GROUP / TEAM)
 #define MEMBER (THREAD % TEAM)
 
+// Gives back a value that the whole team has. On NVIDIA, the shuffle shows the compiler that a warp's threads stay
+// together, and keeps it from working the value out again at each use.
+static inline uint shared_by_team(uint value) {
+#if NVIDIA
+  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(value));
+#endif
+  return value;
+}
+
+// The same for the address of local memory, which takes Hopper four instructions.
+#if NVIDIA
+#define PINNED(pointer) (local void *)(size_t)shared_by_team((uint)(size_t)(pointer))
+#else
+#define PINNED(pointer) (pointer)
+#endif
+
 // Counts the members that want something. Each calls `enlist`, which gives those that want it the ranks 0, 1, 2 and so
 // on. Each then calls `muster`, which gives their count, and shows every member what the others wrote before it.
 // A Roll is used again only after a `team_barrier`, or the muster of another.
@@ -17,7 +33,6 @@ typedef struct {
 
 #if TEAM == 1
 static inline void team_barrier(void) {}
-static inline uint team_index(void) { return THREAD; }
 
 static inline uint enlist(Roll *roll, bool wants) {
   roll->count = wants;
@@ -27,13 +42,6 @@ static inline uint enlist(Roll *roll, bool wants) {
 static inline uint muster(Roll *roll) { return roll->count; }
 #elif NVIDIA
 static inline void team_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
-
-// The shuffle shows the compiler that a warp's threads stay together, which spares it registers and instructions.
-static inline uint team_index(void) {
-  uint index = THREAD / TEAM;
-  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(index));
-  return index;
-}
 
 static inline uint enlist(Roll *roll, bool wants) {
   uint voters, lower;
@@ -50,7 +58,6 @@ static inline uint muster(Roll *roll) {
 }
 #else
 static inline void team_barrier(void) { LOCAL_BARRIER; }
-static inline uint team_index(void) { return 0; }
 
 // The counter is never set back, which would take another barrier. `count` is where it stood at the last muster.
 static inline uint enlist(Roll *roll, bool wants) { return wants ? atomic_inc(roll->counter) - roll->count : 0; }

@@ -12,7 +12,7 @@ for (const [what, fault, cause] of [
   ['crashes on', '*(volatile global uint *)8 = 0;', /ended with SIG|the kernel /],
 ]) {
   t.test(`a driver that ${what} the sieve says so once, and runs the other paths`, needsOpenCl, async (t) => {
-    const right = 'uint team = team_index();';
+    const right = 'uint team = shared_by_team(THREAD / TEAM);';
     const said = [];
     const engine = await testEngine(t, {
       kernelDirectory: brokenKernels(t, 'sieve/find.cl', right, right + fault),

@@ -110,7 +110,7 @@ t.test(
 );
 
 t.test('the self-test finds a fault that only long strips show', needsOpenCl, async (t) => {
-  const right = 'x.x = jump_short(x.x, entry, sieve->powers);';
+  const right = 'x.x = jump_short(x.x, entry, memory->powers);';
   const engine = await testEngine(t, { kernelDirectory: brokenKernels(t, 'sieve/find.cl', right, '') });
   await givesRow(t, engine, sievedRow(2n ** 71n, 2n ** 20n), SIEVE);
   await t.rejects(selfTest(engine, 'sieved'), /The sieve path of the sieved count gave climbers \d+ .* 231 is right/);
