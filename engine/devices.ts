@@ -3,9 +3,9 @@ import { quoted } from '../core/numbers.js';
 import type { Device, Engine } from './engine.js';
 import { ChildEngine, type ChildOptions } from './process/child-engine.js';
 import { DeviceProcess } from './process/device-process.js';
+import { ranked } from './ranking.js';
 
 const LIST_TIMEOUT_MS = 60_000;
-const KINDS: Device['kind'][] = ['gpu', 'accelerator', 'cpu', 'threads'];
 
 const INSTALL =
   "install your card's driver with its OpenCL runtime (NVIDIA's driver, AMD's ROCm or Adrenalin, Intel's compute runtime)";
@@ -48,10 +48,6 @@ export async function withChosenEngine<T>(
 export const deviceLabel = (device: Device): string =>
   device.kind === 'threads' ? `the CPU engine (${device.computeUnits} threads of ${device.name})` : device.name;
 
-const strength = (device: Device): number => device.computeUnits * Math.max(device.clockMHz, 1);
-const bestFirst = (a: Device, b: Device): number =>
-  KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || strength(b) - strength(a);
-
 function byIndex(devices: readonly Device[], index: number): Device {
   const device = devices.find((candidate) => candidate.index === index);
   if (!device) throw new Failure(`There is no device ${index}. "collatz devices" lists those that there are.`);
@@ -61,11 +57,8 @@ function byIndex(devices: readonly Device[], index: number): Device {
 
 /** What `--device` selects, the best first, and a sentence for the user if `auto` found no GPU. */
 export function chooseDevices(devices: readonly Device[], selector: string): { devices: Device[]; notice?: string } {
-  const usable = devices.filter((device) => !device.unusable).sort(bestFirst);
-  // A card that two drivers offer is one card.
-  const gpus = usable.filter(
-    (device, at) => device.kind === 'gpu' && (!device.uuid || usable.findIndex((d) => d.uuid === device.uuid) === at),
-  );
+  const usable = ranked(devices);
+  const gpus = usable.filter((device) => device.kind === 'gpu');
   const unfit = devices.find((device) => device.kind === 'gpu' && device.unusable);
   const noGpu = unfit ? `No usable GPU found (${unfit.name}: ${unfit.unusable})` : 'No GPU found';
   const best = usable.slice(0, 1);

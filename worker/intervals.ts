@@ -14,6 +14,12 @@ export interface Intervals {
   checkpoint: number;
   /** How often a device recounts a random range that the reference counts too. */
   sample: number;
+  /** How often it looks for a reason to step aside, and at the temperatures. */
+  lookout: number;
+  /** A host that loses its token twice in this time shares its id with another. */
+  twin: number;
+  /** A worker that is to exit when idle, and holds nothing, waits so long for a server that it cannot reach. */
+  outOfReach: number;
   /** How long a stopping worker goes on sending results. */
   farewell: number;
 }
@@ -26,6 +32,9 @@ export const INTERVALS: Intervals = {
   announce: 600,
   checkpoint: 10,
   sample: 60,
+  lookout: 5,
+  twin: 1800,
+  outOfReach: 15,
   farewell: 3,
 };
 

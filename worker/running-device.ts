@@ -9,6 +9,7 @@ import { type Progress, TaskLoop } from './device/task-loop.js';
 import type { DeviceContext } from './device-context.js';
 import { INTERVALS, type Intervals } from './intervals.js';
 import { type Log, messageOf } from './log.js';
+import { TwinError } from './network/connection.js';
 import { Host, type HostOptions } from './network/host.js';
 import type { Refusal } from './network/leasing.js';
 import { TaskQueue } from './tasks/task-queue.js';
@@ -29,7 +30,6 @@ export interface Activity extends Progress {
 
 const NOT_READY = {
   stopped: 'Stopped.',
-  paused: 'Paused until "collatz resume".',
   recovering: 'Restarting after a failure.',
   testing: 'Building its programs and testing itself.',
 };
@@ -42,6 +42,7 @@ export class RunningDevice {
   private readonly served: { host: Host; queue: TaskQueue; leftOver: boolean }[] = [];
   private computing: Promise<void> | undefined;
   private handBack = false;
+  private pauseReason: string | undefined;
 
   constructor(options: RunningDeviceOptions) {
     const { log, clock = systemClock, intervals } = options;
@@ -102,10 +103,13 @@ export class RunningDevice {
     const checkpoint = (): Promise<boolean[]> => Promise.all(this.served.map(({ queue }) => queue.checkpoint()));
     const stopCheckpoints = every(clock, intervals.checkpoint, checkpoint);
     const talking = Promise.allSettled(
-      this.served.map(({ host, leftOver }) =>
+      this.served.map(({ host, queue, leftOver }) =>
         host
           .run(() => this.handBack)
           .catch((error: unknown) => {
+            // The twin is sent the same tasks, and counts them.
+            if (error instanceof TwinError)
+              for (const task of [...queue.unfinished, ...queue.unreported]) queue.remove(task);
             if (leftOver) return log.warn({}, messageOf(error));
             this.supervisor.stop();
             throw error;
@@ -124,8 +128,15 @@ export class RunningDevice {
     for (const end of ends) if (end.status === 'rejected') throw end.reason;
   }
 
-  setPaused(paused: boolean): void {
-    this.supervisor.setPaused(paused);
+  /** Pauses for a reason, or goes on if there is none. */
+  setPaused(reason: string | undefined): void {
+    this.pauseReason = reason;
+    this.supervisor.setPaused(reason !== undefined);
+  }
+
+  /** Works at so many percent of its usual pace from now on. */
+  slowTo(percent: number): void {
+    this.supervisor.slowTo(percent);
   }
 
   /** Ends `measure` and `run`. The promise is kept once the device's process has gone. */
@@ -157,6 +168,7 @@ export class RunningDevice {
 
   private reasonToWait(): Pick<Activity, 'waiting' | 'retrySeconds'> {
     const { state } = this.supervisor;
+    if (state === 'paused') return { waiting: this.pauseReason };
     if (state !== 'ready') return { waiting: NOT_READY[state] };
     const { trouble, refusal } = this.served[0]?.host ?? {};
     if (trouble) return { waiting: trouble.message, retrySeconds: trouble.retrySeconds };

@@ -9,9 +9,12 @@ export function define(command: Command): void {
     .addOption(dataOption())
     .action(async ({ data }: { data: string }) => {
       const directory = new DataDirectory(data);
-      const { paused } = directory;
-      await directory.setPaused(false);
-      if (await directory.inUse()) console.log(paused ? 'Resumed.' : 'The worker was not paused.');
+      const paused = directory.pauseReason !== undefined;
+      await directory.resume();
+      if (await directory.inUse())
+        console.log(
+          paused ? 'Resumed.' : '"collatz pause" was not in force. "collatz status" shows any other reason to wait.',
+        );
       else if (paused) console.log('The pause is lifted, but no worker is running: start one with "collatz worker".');
       else throw new Failure(`No worker is running on ${data}: give the --data that it has.`);
     });

@@ -6,9 +6,9 @@ const formatters = { level: (label: string) => ({ level: label }) };
 
 const PREFIXES: Record<string, string> = { warn: 'Warning: ', error: 'Error: ' };
 
-/** One JSON object a line, on standard error. */
-export const jsonLog = (level: string): Logger =>
-  pino({ level, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+/** One JSON object a line. */
+export const jsonLog = (level: string, to: NodeJS.WritableStream = process.stderr): Logger =>
+  pino({ level, formatters, timestamp: pino.stdTimeFunctions.isoTime }, to);
 
 /** A log for a terminal. `print` gets each entry as text; `withValues` adds its fields to its sentence. */
 export function sentenceLog(level: string, print: (text: string) => void, { withValues = false } = {}): Logger {

@@ -1,4 +1,5 @@
 // What a running worker shows on standard error: a line for each device on a terminal, JSON logs elsewhere.
+import { createWriteStream, openSync } from 'node:fs';
 import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
 import type { Log } from '../../worker/log.js';
 import type { DeviceStatus, WorkerStatus } from '../../worker/worker.js';
@@ -21,10 +22,11 @@ const wholeSeconds = (seconds: number): string => (seconds < 10 ? `${Math.ceil(s
 
 /** What a device does or waits for, and the user's credit. */
 export function describeStatus(status: DeviceStatus, credit: WorkerStatus['credit']): string {
-  const { task, numbersPerSecond = 0, unreported, waiting, retrySeconds } = status;
+  const { task, numbersPerSecond = 0, unreported, waiting, retrySeconds, heat } = status;
   const share = task && `${task.check ? 'check' : 'task'} ${task.number}: ${Math.floor(task.done * 100)}%`;
   const parts = [
     task && `${share}, ${roughly(numbersPerSecond)}/s, ${wholeSeconds(task.secondsLeft)} left`,
+    heat && `${Math.round(heat.degrees)} °C${heat.percent < 100 ? `, slowed to ${Math.floor(heat.percent)}%` : ''}`,
     waiting && unreported > 0 && `${unreported} to report`,
     waiting && (retrySeconds ? `${waiting} Next try in ${wholeSeconds(retrySeconds)}.` : waiting),
     credit && `credit ${roughly(credit.credit)} + ${roughly(credit.pendingCredit)} pending`,
@@ -72,8 +74,8 @@ function terminalDisplay(least: keyof Log): Display {
   };
 }
 
-function jsonDisplay(level: keyof Log): Display {
-  const log = jsonLog(level);
+function jsonDisplay(level: keyof Log, to: NodeJS.WritableStream): Display {
+  const log = jsonLog(level, to);
   let timer: NodeJS.Timeout | undefined;
   return {
     log,
@@ -88,9 +90,10 @@ function jsonDisplay(level: keyof Log): Display {
   };
 }
 
-export function openDisplay(verbose: boolean): Display {
+export function openDisplay(verbose: boolean, file?: string): Display {
+  const to = file ? createWriteStream(file, { fd: openSync(file, 'w', 0o600) }) : process.stderr;
   // A log on a full disk, or a terminal that has gone, must not end the work.
-  process.stderr.on('error', () => {});
+  to.on('error', () => {});
   const level = verbose ? 'debug' : 'info';
-  return process.stderr.isTTY ? terminalDisplay(level) : jsonDisplay(level);
+  return !file && process.stderr.isTTY ? terminalDisplay(level) : jsonDisplay(level, to);
 }

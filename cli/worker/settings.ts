@@ -6,6 +6,8 @@ import { quoted } from '../../core/numbers.js';
 import { sizeChoice } from '../../core/protocol/work.js';
 import type { Device } from '../../engine/engine.js';
 import { MIB } from '../../engine/limits.js';
+import { readHours } from '../../worker/aside/hours.js';
+import type { PauseRules } from '../../worker/aside/lookout.js';
 import type { DevicePlan } from '../../worker/worker.js';
 
 const LEAST_MEMORY_MIB = 64;
@@ -92,6 +94,12 @@ export const DEVICE_SETTINGS = {
     expected: 'a number of seconds from 2 to 3600',
     read: amount(2, 3600, 's|seconds?'),
   },
+  'max-temperature': {
+    value: 'celsius',
+    help: 'slow a device down to keep it this cool',
+    expected: 'a temperature from 20 to 110 °C',
+    read: amount(20, 110, '°? ?c|°|degrees'),
+  },
   name: {
     value: 'name',
     help: "the host's public name (default: the device's)",
@@ -115,6 +123,25 @@ export const SETTINGS = {
     read: (text) => (/^(auto|gpu|opencl|cpu|\d+(\s*,\s*\d+)*)$/i.test(text) ? text : undefined),
   },
   ...DEVICE_SETTINGS,
+  hours: {
+    value: 'times',
+    help: 'work only then, such as "22:00-07:00" or "Mon-Fri 18:00-08:00, Sat-Sun"',
+    expected: 'times such as "22:00-07:00" or "Mon-Fri 18:00-08:00, Sat-Sun"',
+    read: readHours,
+  },
+  'pause-while': {
+    value: 'programs',
+    help: 'pause while one of these runs, such as "blender, Cyberpunk2077.exe"',
+    expected: 'names of programs on one line, with commas between them',
+    read: (text) => (/\p{Cc}/u.test(text) ? undefined : text.split(/\s*[,;]\s*/).filter(Boolean)),
+  },
+  'pause-on-battery': aSwitch('pause while the machine is on battery'),
+  'pause-in-use': {
+    value: 'minutes',
+    help: 'pause until nobody has touched the keyboard or the mouse for so long',
+    expected: 'a number of minutes from 0 to 1440',
+    read: amount(0, 1440, 'm|min|minutes?'),
+  },
   'hand-back': aSwitch('on stopping, return what is unfinished to the server'),
 } satisfies Record<string, Setting<unknown>>;
 
@@ -130,7 +157,7 @@ export interface Config {
 
 const ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting<unknown>][];
 
-const variableOf = (name: string): string => `COLLATZ_${name.toUpperCase().replace('-', '_')}`;
+const variableOf = (name: string): string => `COLLATZ_${name.toUpperCase().replaceAll('-', '_')}`;
 
 /** One setting. `source` names it in the error, as `--size` or `size on line 3`. */
 export function readSetting(name: SettingName, text: string, source: string): Settings {
@@ -167,8 +194,16 @@ export const selects = (selector: string, device: Device): boolean =>
 export function planFor(device: Device, settings: Settings, dataDirectory: string | undefined): DevicePlan {
   const { size = 'auto', buffer = 10, watchdog = 120, name = device.name, throttle, desktop, memory } = settings;
   const engine = { dataDirectory, throttle, memoryBytes: memory, launchMs: desktop ? DESKTOP_LAUNCH_MS : undefined };
-  return { device, name, size, bufferSeconds: buffer * 60, watchdogSeconds: watchdog, engine };
+  const maxDegrees = settings['max-temperature'];
+  return { device, name, size, bufferSeconds: buffer * 60, watchdogSeconds: watchdog, engine, maxDegrees };
 }
+
+export const pauseRulesOf = (settings: Settings): PauseRules => ({
+  hours: settings.hours,
+  programs: settings['pause-while'],
+  onBattery: settings['pause-on-battery'],
+  idleMinutes: settings['pause-in-use'],
+});
 
 export function plansFor(
   devices: readonly Device[],

@@ -39,6 +39,8 @@ const segmentIndex = z
   .max(SEGMENTS_PER_UNIT - 1);
 const speed = z.number().positive().max(1e18);
 
+export const serverReply = z.object({ id });
+
 export const hostRequest = z.object({
   deviceId: line(200).min(1),
   name: line(200).min(1),

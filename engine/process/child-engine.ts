@@ -17,6 +17,7 @@ export class ChildEngine implements Engine {
   readonly #prepared = new Set<`${Kind} ${Path}`>();
   #device: Device;
   #closed = false;
+  #pacePercent = 100;
 
   constructor(
     device: Device,
@@ -38,6 +39,13 @@ export class ChildEngine implements Engine {
 
   async open(signal?: AbortSignal): Promise<void> {
     await this.child.ask({ type: 'open', device: this.#device, options: this.#options }, signal);
+    this.child.slowTo(this.#pacePercent);
+  }
+
+  /** Has the device work at so many percent of its usual pace, also in a scan that is under way. */
+  slowTo(percent: number): void {
+    this.#pacePercent = percent;
+    this.child.slowTo(percent);
   }
 
   /** After a failure the driver's state is unknown, so the other paths get a new process. */
@@ -96,7 +104,7 @@ export async function openEngine(
   device: Device,
   options: ChildOptions = {},
   signal?: AbortSignal,
-): Promise<Engine & { pid: number }> {
+): Promise<Engine & Pick<ChildEngine, 'pid' | 'slowTo'>> {
   const engine = new ChildEngine(device, options);
   try {
     await engine.open(signal);

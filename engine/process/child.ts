@@ -5,6 +5,7 @@ import type { Kind, Tallies } from '../../core/tally/kinds.js';
 import type { Piece } from '../../core/tally/pieces.js';
 import type { Device, Engine, EngineOptions, Path, Usage } from '../engine.js';
 import { type PackedError, packError } from '../packed-error.js';
+import { slowAllTo } from '../schedule/throttle.js';
 import { findDevices, openHere } from './open-in-process.js';
 
 export type Request =
@@ -43,8 +44,9 @@ async function answer(request: Request): Promise<Answers[keyof Answers]> {
   return undefined;
 }
 
-process.on('message', (request: Request | 'stop') => {
+process.on('message', (request: Request | 'stop' | { slowTo: number }) => {
   if (request === 'stop') return stopScan.abort();
+  if ('slowTo' in request) return slowAllTo(request.slowTo);
   answer(request).then(
     (value) => reply({ answer: value }),
     (error) => reply({ error: packError(error) }),

@@ -97,6 +97,10 @@ export class DeviceProcess {
     }
   }
 
+  slowTo(percent: number): void {
+    this.#child.send({ slowTo: percent }, () => {});
+  }
+
   async close(): Promise<void> {
     if (this.#ended) return;
     const closed = once(this.#child, 'close').catch(() => {});

@@ -1,17 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
+/** A process has one device, so one slowdown is for all its throttles. `since` is when it last left 100%. */
+const slowdown = { percent: 100, since: 0 };
+
+/** Scales the share of every throttle in this process, from now on. */
+export function slowAllTo(percent: number): void {
+  if (slowdown.percent === 100) slowdown.since = performance.now();
+  slowdown.percent = percent;
+}
+
 /** Rests between bursts of work, so that they take `percent` of the time. A rest that is owed outlasts a scan. */
 export class Throttle {
   #restUntil = 0;
 
-  constructor(readonly percent = 100) {}
+  constructor(private readonly ownPercent = 100) {}
+
+  get percent(): number {
+    return (this.ownPercent * slowdown.percent) / 100;
+  }
 
   get isOff(): boolean {
     return this.percent >= 100;
   }
 
   worked(ms: number): void {
-    this.#restUntil = performance.now() + ms * (100 / this.percent - 1);
+    const now = performance.now();
+    // At full pace a whole scan is one burst, and no rest is owed for the part of it before a slowdown.
+    const owedFor = this.ownPercent < 100 ? ms : Math.min(ms, now - slowdown.since);
+    this.#restUntil = now + owedFor * (100 / this.percent - 1);
   }
 
   async rest(signal?: AbortSignal): Promise<void> {

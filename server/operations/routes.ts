@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { serverReply } from '../../core/protocol/work.js';
 import { VERSION } from '../../core/version.js';
 import { FOR_ANYONE } from '../auth/access.js';
 import type { Feature } from '../context.js';
@@ -23,6 +24,19 @@ export const operationRoutes: Feature = (app, context) => {
       await sql`select 1`;
       return { status: 'ok' as const, version: VERSION };
     },
+  );
+
+  app.get(
+    '/v1/server',
+    {
+      config: FOR_ANYONE,
+      schema: {
+        tags: ['operations'],
+        summary: 'The id by which a worker knows this server at any address',
+        response: { 200: serverReply },
+      },
+    },
+    async () => (await sql<[{ id: string }]>`select id from server_identity`)[0],
   );
 
   app.get(

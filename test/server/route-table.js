@@ -25,6 +25,7 @@ export const ROUTES = {
   'GET /': [ANYONE],
   'GET /assets/*': [ANYONE],
   'GET /healthz': [ANYONE],
+  'GET /v1/server': [ANYONE],
   'GET /metrics': [['admin', 'metrics']],
 
   'POST /v1/hosts': [USERS, (f) => f.knownDevice],

@@ -4,7 +4,7 @@ import { Failure } from '../../core/failure.js';
 import { selfTest } from '../../engine/calibrate/known-answers.js';
 import { deviceLabel } from '../../engine/devices.js';
 import type { Device, Engine, EngineOptions, Usage } from '../../engine/engine.js';
-import { openEngine } from '../../engine/process/child-engine.js';
+import { type ChildEngine, openEngine } from '../../engine/process/child-engine.js';
 import type { DeviceContext } from '../device-context.js';
 import { backOff } from '../intervals.js';
 import { messageOf } from '../log.js';
@@ -38,6 +38,8 @@ export interface Setback {
 
 export class DeviceSupervisor {
   private engine: Engine | undefined;
+  private child: Pick<ChildEngine, 'slowTo'> | undefined;
+  private pacePercent = 100;
   private opening: AbortController | undefined;
   private measured: Speeds | undefined;
   private speedsInDoubt = false;
@@ -82,6 +84,11 @@ export class DeviceSupervisor {
     if (paused === this.paused) return;
     this.paused = paused;
     this.interrupt();
+  }
+
+  slowTo(percent: number): void {
+    if (percent !== this.pacePercent) this.child?.slowTo(percent);
+    this.pacePercent = percent;
   }
 
   stop(): void {
@@ -159,7 +166,8 @@ export class DeviceSupervisor {
   /** How long the device may be silent. */
   private patience(): number {
     const { watchdogSeconds, engine } = this.options;
-    return (watchdogSeconds * 2 ** Math.min(this.faults, MOST_DOUBLINGS) * 100) / (engine.throttle ?? 100);
+    const share = ((engine.throttle ?? 100) / 100) * (this.pacePercent / 100);
+    return (watchdogSeconds * 2 ** Math.min(this.faults, MOST_DOUBLINGS)) / share;
   }
 
   private async open(opening: AbortController): Promise<Engine> {
@@ -175,6 +183,8 @@ export class DeviceSupervisor {
       .catch((error: unknown) => Promise.reject(new DeviceFault(messageOf(error))))
       .finally(cancel);
     log.debug({ child: child.pid }, `Its child is process ${child.pid}.`);
+    this.child = child;
+    if (this.pacePercent < 100) child.slowTo(this.pacePercent);
     return watched(child, () => this.patience(), clock);
   }
 

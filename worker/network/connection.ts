@@ -22,6 +22,9 @@ const acknowledgement = resultReply.extend({ state: z.string() });
 
 export type Lease = z.infer<typeof lease>;
 
+/** Another worker keeps registering as this host, which replaces this one's token. */
+export class TwinError extends Failure {}
+
 /** A request throws a RequestError, or a plain Failure when the key or the host is refused for good. */
 export class Connection {
   private lastFailure: string | undefined;
@@ -30,6 +33,8 @@ export class Connection {
   private hostId: string | undefined;
   private failures = 0;
   private notBefore = 0;
+  private silentSince: number | undefined;
+  private tokenLostAt = Number.NEGATIVE_INFINITY;
   private readonly cutOff = new AbortController();
 
   /** `account` carries the user's key. */
@@ -52,6 +57,17 @@ export class Connection {
   /** Why the last request failed, if it did. */
   get trouble(): string | undefined {
     return this.lastFailure;
+  }
+
+  /** Whether no request has reached the server for a while. */
+  get outOfReach(): boolean {
+    const { clock, intervals } = this.context;
+    return this.failures > 1 && this.silentSince !== undefined && clock.now() - this.silentSince > intervals.outOfReach;
+  }
+
+  /** Makes the first loss of its token count as the second, for a host that must not take its id back from a twin. */
+  yieldToTwin(): void {
+    this.tokenLostAt = Number.POSITIVE_INFINITY;
   }
 
   /** How long to wait before the next request. */
@@ -81,6 +97,8 @@ export class Connection {
     if (this.cutOff.signal.aborted) return;
     if (error.message !== this.lastFailure) this.context.log.warn({}, `${error.message} The worker keeps trying.`);
     this.lastFailure = error.message;
+    const answered = error.status !== undefined || error.retryAfterSeconds !== undefined;
+    this.silentSince = answered ? undefined : (this.silentSince ?? this.context.clock.now());
     const own = this.pauseSeconds || backOff(++this.failures, Math.random(), this.context.intervals);
     const asked = error.retryAfterSeconds
       ? askedPause(error.retryAfterSeconds, Math.random(), this.context.intervals)
@@ -107,6 +125,7 @@ export class Connection {
       const reply = await client.request(method, path, schema, { body, signal: this.cutOff.signal });
       if (this.lastFailure) this.context.log.info({}, `${this.account.server} answers again.`);
       this.lastFailure = undefined;
+      this.silentSince = undefined;
       this.failures = 0;
       return reply;
     } catch (error) {
@@ -115,7 +134,17 @@ export class Connection {
       if (error.status !== 401) throw error;
       // This host's own newer registration has replaced the token.
       if (this.session !== session) return this.send(method, path, schema, body);
-      // The server was restored from a backup, or the same card registered from elsewhere.
+      // Once, that is a server restored from a backup. Twins take turns at losing the token, so only the one that lost
+      // it first sees it happen twice, and gives way.
+      const now = this.context.clock.now();
+      if (now - this.tokenLostAt < this.context.intervals.twin) {
+        // Nothing more may register under this id.
+        this.close();
+        throw new TwinError(
+          'Another worker is registered as this host, as when a machine is cloned with its data directory.',
+        );
+      }
+      this.tokenLostAt = now;
       forget();
       throw new RequestError("The server no longer knows this host's token, so the host registers again.");
     }

@@ -51,12 +51,14 @@ export class Host {
     private readonly context: DeviceContext,
   ) {
     this.connection = new Connection(options.account, context, options.onNotice);
+    if (!options.plan) this.connection.yieldToTwin();
     this.leasing = new Leasing(queue, this.connection, device, context, options.plan);
   }
 
-  /** Nothing held, nothing unreported, and an empty lease since. */
+  /** Nothing held, nothing unreported, and since then an empty lease or no answer. */
   get idle(): boolean {
-    return this.queue.ids.length === 0 && (!this.options.plan || this.refusal?.holding === 0);
+    const nothingToCome = !this.options.plan || this.refusal?.holding === 0 || this.connection.outOfReach;
+    return this.queue.ids.length === 0 && nothingToCome;
   }
 
   get refusal(): Refusal | undefined {

@@ -39,6 +39,8 @@ export class Leasing {
   private nextHeartbeat = 0;
   /** The server's clock less the worker's, in seconds. */
   private clockOffset: number | undefined;
+  /** Whether its tasks were leased before a restart or a pause, so that their deadlines may no longer fit. */
+  private delayed = true;
   private advice: string | undefined;
 
   /** Without a `demand` it takes no new task. */
@@ -59,6 +61,7 @@ export class Leasing {
   async step(): Promise<void> {
     const { connection, queue } = this;
     this.dropExpired();
+    this.handBackHopeless();
     const more = connection.pauseSeconds > 0 ? undefined : this.nextRequest();
     if (more === undefined) await connection.waitForChange();
     else await this.lease(more);
@@ -103,6 +106,8 @@ export class Leasing {
     this.clockOffset = Date.parse(reply.now) / 1000 - clock.now();
     this.nextHeartbeat = clock.now() + intervals.heartbeat;
     for (const id of reply.cancel) queue.abandon(id);
+    this.dropExpired();
+    this.handBackHopeless();
     const added = reply.tasks.flatMap((assignment) => queue.add(assignment) ?? []);
     const { speeds } = this.device;
     if (!this.demand) for (const task of added) queue.finish(task);
@@ -126,9 +131,35 @@ export class Leasing {
     this.lastRefusal = { reason, message, holding, until };
   }
 
+  /** In milliseconds. It is unknown until the server has answered. */
+  private get serverTime(): number | undefined {
+    return this.clockOffset === undefined ? undefined : (this.clockOffset + this.context.clock.now()) * 1000;
+  }
+
+  /** Gives back what would be late even if the device worked from now on, so that others need not wait for it. */
+  private handBackHopeless(): void {
+    const { queue, serverTime } = this;
+    const { speeds, state } = this.device;
+    this.delayed ||= state === 'paused';
+    if (!this.delayed || !speeds || serverTime === undefined) return;
+    this.delayed = state !== 'ready';
+    let busyUntil = serverTime;
+    for (const task of queue.unfinished) {
+      const [needed, left] = [this.secondsFor(task, speeds), (queue.dueOf(task) - busyUntil) / 1000];
+      if (needed <= left) {
+        busyUntil += needed * 1000;
+        continue;
+      }
+      const { id } = task.assignment;
+      const times = `it needs ${Math.ceil(needed)} s more, and its deadline leaves ${Math.max(Math.floor(left), 0)} s`;
+      this.context.log.info({ task: id }, `Task ${id} is handed back: ${times}.`);
+      queue.finish(task);
+    }
+  }
+
   private dropExpired(): void {
-    if (this.clockOffset === undefined) return;
-    const serverTime = (this.clockOffset + this.context.clock.now()) * 1000;
+    const { serverTime } = this;
+    if (serverTime === undefined) return;
     for (const task of this.queue.unfinished) {
       if (this.queue.dueOf(task) < serverTime) this.queue.abandon(task.assignment.id);
     }

@@ -1,18 +1,21 @@
 // What a worker keeps in its data directory:
 //   worker/lock/     held by the one worker that runs here
-//   worker/paused    there while it is to pause
+//   worker/paused    there while it is to pause, with the time of the pause's end if it has one
 //   worker/id.json   what makes its devices the same hosts at the next start
-//   worker/SERVER/HOST/   see host-folder.ts
+//   worker/new-ids.json   the ids that devices took when another machine turned out to have theirs
+//   worker/status.json    for `collatz status`
+//   worker/SERVER/HOST/   see server-folder.ts and host-folder.ts
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { Failure } from '../../core/failure.js';
 import { type Clock, sleep, systemClock } from '../clock.js';
 import type { Log } from '../log.js';
-import { fileNameFor, readRecord, writeRecord } from './stored-json.js';
+import { ServerFolder } from './server-folder.js';
+import { readRecord, replaceFile, writeRecord } from './stored-json.js';
 
 const BEAT_MS = 1000;
 const STALE_SECONDS = 4;
@@ -23,6 +26,9 @@ process.on('SIGXFSZ', () => {});
 
 export class DataDirectory {
   private readonly root: string;
+  private statusWritten = Promise.resolve();
+  private idsWritten = Promise.resolve();
+  private lastStatus = '';
 
   constructor(
     readonly path: string,
@@ -66,14 +72,52 @@ export class DataDirectory {
     return () => unlock().catch(() => {});
   }
 
-  get paused(): boolean {
-    return existsSync(join(this.root, 'paused'));
+  /** The sentence that says how long `collatz pause` holds, while it does. */
+  get pauseReason(): string | undefined {
+    let until: Date;
+    try {
+      until = new Date(readFileSync(join(this.root, 'paused'), 'utf8'));
+    } catch {
+      return undefined;
+    }
+    if (Number.isNaN(until.getTime())) return 'Paused until "collatz resume".';
+    const now = new Date();
+    const day = until.toDateString() === now.toDateString() ? '' : ` on ${until.toDateString()}`;
+    return until > now ? `Paused until ${until.toTimeString().slice(0, 5)}${day}.` : undefined;
   }
 
-  async setPaused(paused: boolean): Promise<void> {
-    if (!paused) return rm(join(this.root, 'paused'), { force: true });
+  async pause(until?: Date): Promise<void> {
     await mkdir(this.root, { recursive: true, mode: 0o700 });
-    await writeFile(join(this.root, 'paused'), '');
+    await replaceFile(join(this.root, 'paused'), until?.toISOString() ?? '');
+  }
+
+  resume(): Promise<void> {
+    return rm(join(this.root, 'paused'), { force: true });
+  }
+
+  /** It never fails: the work matters more than the news of it. */
+  writeStatus(status: object): Promise<void> {
+    const text = JSON.stringify(status);
+    this.statusWritten = this.statusWritten
+      .then(async () => {
+        if (text !== this.lastStatus) await replaceFile(join(this.root, 'status.json'), text);
+        this.lastStatus = text;
+      })
+      .catch(() => {});
+    return this.statusWritten;
+  }
+
+  readStatus(): Promise<object | undefined> {
+    return readFile(join(this.root, 'status.json'), 'utf8')
+      .then(JSON.parse)
+      .catch(() => undefined);
+  }
+
+  /** Leaves word of why a worker ended, unless another one has the directory. */
+  async noteEnd(stopped: string): Promise<void> {
+    if (existsSync(join(this.root, 'lock'))) return;
+    await mkdir(this.root, { mode: 0o700 }).catch(() => {});
+    await this.writeStatus({ stopped });
   }
 
   /** Random, and made at the first start. */
@@ -86,14 +130,22 @@ export class DataDirectory {
     return id;
   }
 
-  hostFolder(server: string, deviceId: string): string {
-    return join(this.root, fileNameFor(server), fileNameFor(deviceId));
+  /** For each usual id of a device that had to give it up, the one that it took. */
+  async newIds(log: Log): Promise<Record<string, string>> {
+    const path = join(this.root, 'new-ids.json');
+    return (
+      (await readRecord(path, z.record(z.string(), z.string()), log, 'its devices may register as new hosts')) ?? {}
+    );
   }
 
-  /** The folders of all the hosts that have worked for `server` from here. */
-  async hostFolders(server: string): Promise<string[]> {
-    const parent = join(this.root, fileNameFor(server));
-    const entries = existsSync(parent) ? await readdir(parent, { withFileTypes: true }) : [];
-    return entries.filter((entry) => entry.isDirectory()).map((entry) => join(parent, entry.name));
+  writeNewIds(ids: Record<string, string>): Promise<void> {
+    // Two devices may do this at once.
+    const written = this.idsWritten.then(() => writeRecord(join(this.root, 'new-ids.json'), ids));
+    this.idsWritten = written.catch(() => {});
+    return written;
+  }
+
+  serverFolder(address: string): ServerFolder {
+    return new ServerFolder(this.root, address);
   }
 }
