@@ -8,6 +8,7 @@ import { afterId, rowId } from '../database/ids.js';
 import { found } from '../errors.js';
 import { describeAccountQuota, type QuotaRow, readQuotaBasis } from '../quotas/describe.js';
 import { utcDay } from '../quotas/usage.js';
+import { mapInSlices } from '../reading/slices.js';
 import { cancelTasks } from '../validation/cancel-tasks.js';
 import { suspensionColumns } from './users.js';
 
@@ -29,7 +30,7 @@ async function selectHosts(context: Context, condition: Fragment, limit: number)
         where (user_id, day, host_id) = (h.user_id, ${utcDay(now)}, h.id)) as used_today
     from hosts h, lateral (select ${balanceSums(sql, now)} from balances where (user_id, host_id) = (h.user_id, h.id)) b
     where (select not erased from users where id = h.user_id) and ${condition} order by h.id limit ${limit}`;
-  return rows.map((row) => ({
+  return mapInSlices(rows, (row) => ({
     ...row,
     ...describeBalance(row),
     seenAt: row.seenAt.toISOString(),

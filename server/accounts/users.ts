@@ -12,6 +12,7 @@ import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
 import { describeAccountQuota, type QuotaRow, readQuotaBasis } from '../quotas/describe.js';
 import { utcDay } from '../quotas/usage.js';
+import { mapInSlices } from '../reading/slices.js';
 
 type UserRow = Pick<User, 'id' | 'name' | 'nameLocked' | 'team' | 'trusted' | 'suspended' | 'overturnedUnitId'> &
   Balance &
@@ -28,7 +29,7 @@ async function selectUsers(context: Context, condition: Fragment, limit: number)
       (select coalesce(sum(numbers), 0) from daily_usage where user_id = u.id and day = ${utcDay(now)}) as used_today
     from users u, lateral (select ${balanceSums(sql, now)} from balances where user_id = u.id) b
     where not u.erased and ${condition} order by u.id limit ${limit}`;
-  return rows.map((row) => ({
+  return mapInSlices(rows, (row) => ({
     ...row,
     ...describeBalance(row),
     createdAt: row.createdAt.toISOString(),

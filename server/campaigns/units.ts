@@ -5,6 +5,7 @@ import { follow } from '../../core/reference.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { rowId } from '../database/ids.js';
 import { found } from '../errors.js';
+import { mapInSlices } from '../reading/slices.js';
 import { showTally } from '../units/show.js';
 import { stageOfUnit } from '../units/stage.js';
 import { type SummaryColumns, summaryColumnList } from '../units/tally-columns.js';
@@ -31,7 +32,7 @@ async function showUnits(sql: Queries, rest: Fragment): Promise<UnitReply[]> {
         select unnest(array[setup_id, report_setup_id]) from tasks
         where unit_id = u.id and turn is not null and not voided))) as setups
     from units u where ${rest}`;
-  return rows.map((row) => ({
+  return mapInSlices(rows, (row) => ({
     ...row,
     ...showTally(row.kind, row),
     start: String(row.start),

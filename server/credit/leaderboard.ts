@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { afterId } from '../database/ids.js';
 import { listed } from '../database/listed.js';
 import type { Share } from '../reading/readers.js';
+import { mapInSlices } from '../reading/slices.js';
 import { creditFor } from './balance.js';
 import { rankingOf } from './ranking.js';
 
@@ -39,9 +40,9 @@ export async function readLeaderboard(
     select id, name ${query.by === 'host' ? owner : sql``} from ${listed(sql, query.by)} earner
     where id = any(${places.map((place) => place.id)}::bigint[])`;
   const byId = new Map(earners.map((earner) => [earner.id, earner]));
-  const rows = places.flatMap((place) => {
+  const standings = await mapInSlices(places, (place) => {
     const earner = byId.get(place.id);
     return earner ? describeStanding({ ...place, ...earner }) : [];
   });
-  return { rows, next: skipped + query.limit < ranking.size ? String(skipped + query.limit) : null };
+  return { rows: standings.flat(), next: skipped + query.limit < ranking.size ? String(skipped + query.limit) : null };
 }

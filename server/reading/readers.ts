@@ -7,11 +7,12 @@ import type { FastifyRequest } from 'fastify';
 import type { App, Context } from '../context.js';
 import { HttpError } from '../errors.js';
 import { type Question, SharedAnswers } from './shared-answers.js';
+import { writeInSlices } from './slices.js';
 import { Turns } from './turns.js';
 
 const READERS_AT_ONCE = 2;
 /** While hosts are calling, each place rests this many times as long as it has worked. */
-const READER_REST = 7;
+const READER_REST = 3;
 const SCAN_REST = 1;
 /** So that one reader who waited for a lock, or for a silent database, does not shut the others out. */
 const LONGEST_REST_MS = 2000;
@@ -86,7 +87,8 @@ export function putWorkFirst(app: App, context: Context): void {
     const { handler, method, url, config } = route;
     const reads = (method === 'GET' || method === 'HEAD') && /^\/(v1\/(?!admin\/)|stats\/|docs\/(json|yaml))/.test(url);
     if (reads) {
-      route.handler = (request, reply) => inTurn(request, turns, answers, () => handler.call(app, request, reply));
+      route.handler = (request, reply) =>
+        inTurn(request, turns, answers, async () => writeInSlices(reply, await handler.call(app, request, reply)));
     } else if (config?.confirmsHost) {
       route.handler = (request, reply) => hosts.count(() => handler.call(app, request, reply));
     }

@@ -9,6 +9,7 @@ import { afterId, rowId } from '../database/ids.js';
 import { nameColumns, refuseTakenName } from '../database/names.js';
 import { found } from '../errors.js';
 import type { Share } from '../reading/readers.js';
+import { mapInSlices } from '../reading/slices.js';
 
 type Totals = Pick<Team, 'id' | 'members'> & Balance;
 type TeamRow = Pick<Team, 'id' | 'name' | 'founder'> & { createdAt: Date };
@@ -33,11 +34,12 @@ async function selectTeams({ sql, now }: Context, rest: Fragment, known?: Map<st
     from teams t where ${rest}`;
   const lacking = rows.map((row) => row.id).filter((id) => !known?.has(id));
   const added = lacking.length > 0 ? await readTotals(sql, now(), sql`team_id = any(${lacking}::bigint[])`) : undefined;
-  return rows.flatMap((row) => {
+  const teams = await mapInSlices(rows, (row) => {
     const totals = known?.get(row.id) ?? added?.get(row.id);
     if (!totals) return [];
     return { ...row, members: totals.members, ...describeBalance(totals), createdAt: row.createdAt.toISOString() };
   });
+  return teams.flat();
 }
 
 export async function readTeam(context: Context, id: string): Promise<Team> {

@@ -102,5 +102,11 @@ t.test('a ranking is exact past 2^64, across its batches and pages', async (t) =
     rows.map((row) => `${row.rank} ${row.name} ${row.validNumbers}`),
     expected,
   );
+  const [long, short] = [await server.get('/v1/users?limit=1000'), await server.get('/v1/users?limit=1')];
+  t.strictSame(
+    [long.rows.length, long.rows[0], long.next],
+    [1000, short.rows[0], '1000'],
+    'a long page has no private field',
+  );
   t.same(await server.get('/v1/leaderboard?after=5000'), { rows: [], next: null });
 });
