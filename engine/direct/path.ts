@@ -3,7 +3,7 @@ import { countOf, type Range } from '../../core/range.js';
 import type { AnyTally } from '../../core/tally/kinds.js';
 import type { CommandQueue } from '../opencl/command-queue.js';
 import type { DeviceBuffer } from '../opencl/context.js';
-import { JobOutput, leftDefines } from '../opencl/job-output.js';
+import { JobOutput } from '../opencl/job-output.js';
 import type { Kernel } from '../opencl/kernel.js';
 import { limbsOf } from '../opencl/limbs.js';
 import type { OpenDevice } from '../opencl/open-device.js';
@@ -38,8 +38,7 @@ export class DirectPath<T extends AnyTally> {
     private readonly kernel: DirectKernel<T>,
   ) {
     const { tally } = kernel;
-    const defines = { ...tally.defines, ...leftDefines(open, tally), ...kernel.defines };
-    this.#program = new Program(open, [kernel.file, 'reduce.cl'], defines);
+    this.#program = new Program(open, kernel.recipe);
     this.#throughput = new ThroughputEstimate(kernel.firstThroughput);
     this.#lanes = open.queues.map((queue) => ({
       queue,

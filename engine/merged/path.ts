@@ -6,10 +6,11 @@ import { FULL_ON_DEVICE } from '../opencl/device-tally.js';
 import type { FastPath, FastRun } from '../opencl/fast-path.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
-import { Program } from '../opencl/program.js';
+import { Program, type Recipe } from '../opencl/program.js';
 import { Backlog } from '../schedule/backlog.js';
 import { MAX_STRIPS, rangesOf } from '../schedule/strips.js';
 import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
+import type { EngineSettings } from '../settings.js';
 import { type Batching, fitBatch } from './batch-size.js';
 import { BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, SLOTS } from './cells.js';
 import { MergedLane, STATE_FAULTS } from './lane.js';
@@ -18,12 +19,6 @@ import { Plans } from './plans.js';
 import { MOST_SEED_BITS, packedJumps, pageTables, SEED_JUMP_SIZE, TILE_BITS } from './seeds.js';
 import { type MergedSweep, MOST_PLANNED, planSweeps, type SweepRules } from './sweeps.js';
 
-const SOURCES = [
-  'clear.cl',
-  ...['merge', 'fill_deep', 'fill_shallow', 'walk'].map((name) => `merged/${name}.cl`),
-  'reduce.cl',
-];
-
 /** Keeps a job to a few hundred launches: a driver whose queue is full may spin until there is room. */
 const MOST_BATCHES = 64;
 /** A shorter job says little about the pace. */
@@ -31,6 +26,24 @@ const TELLING_MS = 50;
 /** Numbers in a millisecond, before any is measured: those of a weak device. What a driver says of itself may be false. */
 const FIRST_THROUGHPUT = { gpu: 4e6, cpu: 5e4 };
 const GROUPS_PER_COMPUTE_UNIT = 8;
+
+export const mergedRecipe = (settings: EngineSettings, vendorCode: boolean): Recipe => ({
+  files: [
+    'clear.cl',
+    ...['merge', 'fill_deep', 'fill_shallow', 'walk'].map((name) => `merged/${name}.cl`),
+    'reduce.cl',
+  ],
+  defines: {
+    ...FULL_ON_DEVICE.defines,
+    ...{ SLOTS, LISTS, KEY_BITS, TILE_BITS, SEED_JUMP_SIZE },
+    ...{ BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, STATE_FAULTS },
+    NVIDIA: Number(vendorCode),
+    PAGE_CLASSES: pageTables(settings.jumpBits).classes.length / 4,
+    ACTIVE_CLASSES: settings.jobs,
+    JUMP_BITS: settings.jumpBits,
+    QUEUE_SIZE: settings.queueSize,
+  },
+});
 
 export class MergedPath implements FastPath<Tally> {
   readonly #program: Program;
@@ -42,17 +55,7 @@ export class MergedPath implements FastPath<Tally> {
   constructor(private readonly open: OpenDevice) {
     const { context, settings } = open;
     const pages = pageTables(settings.jumpBits);
-    const defines = {
-      ...FULL_ON_DEVICE.defines,
-      ...{ SLOTS, LISTS, KEY_BITS, TILE_BITS, SEED_JUMP_SIZE },
-      ...{ BASE_ERROR, CLASSES_GO_ON, FILLS_GO_ON, STATE_FAULTS },
-      NVIDIA: Number(open.usage.vendorCode),
-      PAGE_CLASSES: pages.classes.length / 4,
-      ACTIVE_CLASSES: settings.jobs,
-      JUMP_BITS: settings.jumpBits,
-      QUEUE_SIZE: settings.queueSize,
-    };
-    this.#program = new Program(open, SOURCES, defines);
+    this.#program = new Program(open, mergedRecipe(settings, open.usage.vendorCode));
     const tables = {
       jumpTable: context.buffer(packedJumps(settings.jumpBits)),
       pageClasses: context.buffer(pages.classes),

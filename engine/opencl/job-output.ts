@@ -4,6 +4,7 @@ import type { AnyTally } from '../../core/tally/kinds.js';
 import { type Piece, sumOf } from '../../core/tally/pieces.js';
 import type { Path } from '../engine.js';
 import { MAX_STRIPS } from '../schedule/strips.js';
+import type { EngineSettings } from '../settings.js';
 import type { CommandQueue } from './command-queue.js';
 import type { DeviceBuffer } from './context.js';
 import { type DeviceTally, OFFSET_BITS, OFFSET_MASK, pieceOf } from './device-tally.js';
@@ -16,7 +17,7 @@ export interface Slot {
   first: bigint;
 }
 
-export const leftDefines = <T>({ settings }: OpenDevice, tally: DeviceTally<T>): { LEFT_CAPACITY: number } => ({
+export const leftDefines = <T>(settings: EngineSettings, tally: DeviceTally<T>): { LEFT_CAPACITY: number } => ({
   LEFT_CAPACITY: Math.ceil(settings.leftCapacity * tally.leftRoom),
 });
 
@@ -29,7 +30,7 @@ export class JobOutput<T extends AnyTally> {
     private readonly queue: CommandQueue,
     private readonly tally: DeviceTally<T>,
   ) {
-    this.#capacity = leftDefines(open, tally).LEFT_CAPACITY;
+    this.#capacity = leftDefines(open.settings, tally).LEFT_CAPACITY;
     this.#buffers = {
       left: open.context.buffer(8 * (this.#capacity + 1)),
       tallies: open.context.buffer(tally.bytes * MAX_STRIPS),

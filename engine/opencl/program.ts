@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import { readChecksummed, writeChecksummed } from '../checksummed-file.js';
+import type { EngineSettings } from '../settings.js';
 import { TAIL_BITS } from '../tail.js';
 import { addressOf, CL, call, create, type Handle, infoNumber, infoText, OpenClError } from './api.js';
 import type { Context } from './context.js';
@@ -9,6 +10,30 @@ import { OFFSET_BITS } from './device-tally.js';
 import { Kernel } from './kernel.js';
 import type { OpenDevice } from './open-device.js';
 import { readSource } from './source.js';
+
+/** Files of kernels/ that are compiled together, and the constants that they need. */
+export interface Recipe {
+  files: readonly string[];
+  defines: Record<string, number>;
+}
+
+interface CompilerInput {
+  source: string;
+  flags: string;
+}
+
+export function compilerInput({ files, defines }: Recipe, settings: EngineSettings, directory?: string): CompilerInput {
+  const all = {
+    GROUP: settings.groupSize,
+    DEVICE_STEP_LIMIT: settings.deviceStepLimit,
+    OFFSET_BITS,
+    TAIL_BITS,
+    ...defines,
+  };
+  // -w, because some drivers print their warnings on the user's terminal.
+  const flags = ['-cl-std=CL1.2 -w', ...Object.entries(all).map(([name, value]) => `-D${name}=${value}`)].join(' ');
+  return { source: readSource(files, directory), flags };
+}
 
 function build(context: Context, program: Handle, flags: string): Handle {
   try {
@@ -39,14 +64,7 @@ function binaryOf(program: Handle): Buffer {
 }
 
 /** Compiles the source, or loads what the same device and driver made of the same text before. */
-function buildCached(
-  context: Context,
-  source: string,
-  defines: Record<string, number>,
-  dataDirectory?: string,
-): Handle {
-  // -w, because some drivers print their warnings on the user's terminal.
-  const flags = ['-cl-std=CL1.2 -w', ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`)].join(' ');
+function buildCached(context: Context, { source, flags }: CompilerInput, dataDirectory?: string): Handle {
   const { platform, name, driver } = context.found.device;
   const key = createHash('sha256')
     .update(JSON.stringify([platform, name, driver, flags, source]))
@@ -65,7 +83,6 @@ function buildCached(
   return program;
 }
 
-/** Files of kernels/, compiled together. */
 export class Program {
   readonly #source: string;
   readonly #handle: Handle;
@@ -73,18 +90,12 @@ export class Program {
 
   constructor(
     private readonly open: OpenDevice,
-    files: readonly string[],
-    defines: Record<string, number>,
+    recipe: Recipe,
   ) {
     const { kernelDirectory, dataDirectory } = open.options;
-    this.#source = readSource(files, kernelDirectory);
-    const shared = {
-      GROUP: open.settings.groupSize,
-      DEVICE_STEP_LIMIT: open.settings.deviceStepLimit,
-      OFFSET_BITS,
-      TAIL_BITS,
-    };
-    this.#handle = buildCached(open.context, this.#source, { ...shared, ...defines }, dataDirectory);
+    const input = compilerInput(recipe, open.settings, kernelDirectory);
+    this.#source = input.source;
+    this.#handle = buildCached(open.context, input, dataDirectory);
   }
 
   kernel(name: string): Kernel {

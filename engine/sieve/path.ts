@@ -9,19 +9,18 @@ import { leftDefines } from '../opencl/job-output.js';
 import type { KernelArguments } from '../opencl/kernel.js';
 import type { OpenDevice } from '../opencl/open-device.js';
 import type { Job, JobSource } from '../opencl/pipeline.js';
-import { Program } from '../opencl/program.js';
+import { Program, type Recipe } from '../opencl/program.js';
 import { Backlog } from '../schedule/backlog.js';
 import { MAX_STRIPS, rangesOf, type Sweep } from '../schedule/strips.js';
 import { ThroughputEstimate } from '../schedule/throughput-estimate.js';
+import type { EngineSettings } from '../settings.js';
 import { type Batching, fitBatch } from './batch-size.js';
 import { LEVEL_CELLS, SLOPE_BITS, SPARE_CELLS } from './cells.js';
 import { followingJumps, JUMP_BITS, ROUND_JUMPS, scoringJumps } from './jumps.js';
 import { SieveLane } from './lane.js';
-import { CLIMBED, listSeeds, packSeeds, SEED_BITS } from './seeds.js';
+import { CLIMBED, listSeeds, packSeeds, SEED_BITS, SEED_COUNT } from './seeds.js';
 import { maskBytes, type StripShape, StripTables } from './strip-tables.js';
 import { costOf, MOST_PLANNED, planSweeps } from './sweeps.js';
-
-const SOURCES = ['clear.cl', 'sieve/find.cl', 'sieve/count.cl', 'reduce.cl'];
 
 /** Keeps a job to a few hundred launches: a driver whose queue is full may spin until there is room. */
 const MOST_BATCHES = 128;
@@ -31,6 +30,21 @@ const FIRST_THROUGHPUT = 2 ** 21;
 const MASK_LAG_BITS = 18;
 const LEAST_MASK_BITS = 6;
 const WARP = 32;
+
+export const sieveRecipe = (settings: EngineSettings, vendorCode: boolean): Recipe => ({
+  files: ['clear.cl', 'sieve/find.cl', 'sieve/count.cl', 'reduce.cl'],
+  defines: {
+    ...SIEVED_ON_DEVICE.defines,
+    ...leftDefines(settings, SIEVED_ON_DEVICE),
+    ...{ SEED_BITS, CLIMBED, JUMP_BITS, ROUND_JUMPS, LEVEL_CELLS, SPARE_CELLS, SLOPE_BITS },
+    NVIDIA: Number(vendorCode),
+    TEAM: settings.soloThreads ? 1 : vendorCode ? WARP : settings.groupSize,
+    STRIPS: MAX_STRIPS,
+    SEED_COUNT,
+    LEVELS: settings.sieveLevels,
+    FOLLOW_BITS: settings.jumpBits,
+  },
+});
 
 export class SievePath implements FastPath<SievedTally> {
   readonly #program: Program;
@@ -45,18 +59,7 @@ export class SievePath implements FastPath<SievedTally> {
   constructor(private readonly open: OpenDevice) {
     const { context, limits, settings, queues } = open;
     const seeds = listSeeds();
-    const defines = {
-      ...SIEVED_ON_DEVICE.defines,
-      ...leftDefines(open, SIEVED_ON_DEVICE),
-      ...{ SEED_BITS, CLIMBED, JUMP_BITS, ROUND_JUMPS, LEVEL_CELLS, SPARE_CELLS, SLOPE_BITS },
-      NVIDIA: Number(open.usage.vendorCode),
-      TEAM: settings.soloThreads ? 1 : open.usage.vendorCode ? WARP : settings.groupSize,
-      STRIPS: MAX_STRIPS,
-      SEED_COUNT: seeds.length,
-      LEVELS: settings.sieveLevels,
-      FOLLOW_BITS: settings.jumpBits,
-    };
-    this.#program = new Program(open, SOURCES, defines);
+    this.#program = new Program(open, sieveRecipe(settings, open.usage.vendorCode));
     this.#tables = {
       seeds: context.buffer(packSeeds(seeds)),
       jumpTable: context.buffer(scoringJumps(JUMP_BITS)),

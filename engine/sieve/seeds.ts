@@ -3,6 +3,7 @@
 import { CLIMB, TWIN_HALVINGS } from '../../core/sieve.js';
 
 export const SEED_BITS = TWIN_HALVINGS;
+export const SEED_COUNT = 290_807;
 /** Stands for the score of a start that has climbed. It is high enough to climb again in any jump. */
 export const CLIMBED = 63;
 

@@ -32,7 +32,7 @@ for (const groupSize of [64, 100, 256]) {
     async (t) => {
       const context = new Context(discover()[openClDevice.index], 1 << 20);
       const open = { context, options: {}, limits: openClDevice.limits, settings: { ...DEFAULT_SETTINGS, groupSize } };
-      const reduce = new Program(open, ['reduce.cl'], FULL_ON_DEVICE.defines).kernel('reduce');
+      const reduce = new Program(open, { files: ['reduce.cl'], defines: FULL_ON_DEVICE.defines }).kernel('reduce');
       const queue = new CommandQueue(context);
       for (const each of [1, 2, 7, 63, 64, 65, 100, 257, 1009]) {
         const all = fc.sample(partial, { seed: each, numRuns: STRIPS * each, unbiased: true });

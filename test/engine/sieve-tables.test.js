@@ -3,6 +3,7 @@ import t from 'tap';
 import { joinPieces } from '../../dist/core/tally/pieces.js';
 import { rangesOf } from '../../dist/engine/schedule/strips.js';
 import { greatestExcess } from '../../dist/engine/sieve/cells.js';
+import { listSeeds, SEED_COUNT } from '../../dist/engine/sieve/seeds.js';
 import { placeOf, planSweeps } from '../../dist/engine/sieve/sweeps.js';
 
 t.test('no undecided start has an excess above the bound, and some come close to it', async (t) => {
@@ -14,6 +15,10 @@ t.test('no undecided start has an excess above the bound, and some come close to
   };
   t.equal(greatestExcess(26), worst(25, 2, 1 / 2));
   t.ok(greatestExcess(800) < 2 ** 15);
+});
+
+t.test('the kernels are told how many seeds there are', async (t) => {
+  t.equal(listSeeds().length, SEED_COUNT);
 });
 
 t.test('a plan covers its ranges exactly, in sweeps of at most 64 adjacent strips', async (t) => {
