@@ -10,6 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { Client } from '../client/client.js';
 import { keyReply } from '../core/protocol/accounts.js';
+import type { Kind } from '../core/tally/kinds.js';
 
 const MAIN = fileURLToPath(new URL('../cli/main.js', import.meta.url));
 const TICKS_PER_SECOND = 100;
@@ -52,7 +53,7 @@ export class Processes {
   }
 
   /** On the embedded database, with a campaign from 2^71 that one host can validate alone. Gives a worker's flags. */
-  async startServer(miniSize: bigint): Promise<string[]> {
+  async startServer(miniSize: bigint, kind: Kind = 'full'): Promise<string[]> {
     const token = randomUUID();
     const { entries } = this.start(['server', '--port', '0'], { COLLATZ_ADMIN_TOKEN: token });
     const url = await new Promise<string>((resolve, reject) => {
@@ -62,7 +63,7 @@ export class Processes {
       })();
     });
     const admin = new Client(url, token);
-    const campaign = { name: 'bench', start: '2^71', miniSize, quorum: 1, auditRate: 0 };
+    const campaign = { name: 'bench', kind, start: '2^71', miniSize, quorum: 1, auditRate: 0 };
     await admin.request('POST', '/v1/admin/campaigns', z.unknown(), { body: campaign });
     const { key } = await admin.request('POST', '/v1/admin/users', keyReply, { body: { name: 'bench' } });
     return ['--server', url, '--key', key];

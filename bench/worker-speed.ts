@@ -1,6 +1,7 @@
 // A worker's sustained speed against a real server, beside the engine alone, and how much CPU feeding it takes.
 //
-//   node dist/bench/worker-speed.js [--runs large,mini,mini@50] [--seconds 120] [--device auto] [--mini-size 2^40]
+//   node dist/bench/worker-speed.js [--runs large,mini,mini@50] [--seconds 120] [--device auto] [--sieved]
+//                                   [--mini-size 2^40, or 2^46 if sieved]
 //
 // Large goes first: a run also gets the tasks that the one before it handed back.
 // A run is a task size, with a throttle after the @. The baseline is what `collatz scan` times, on units of that size
@@ -23,10 +24,12 @@ const { values } = parseArgs({
     runs: { type: 'string', default: 'large,mini,mini@50' },
     seconds: { type: 'string', default: '120' },
     device: { type: 'string', default: 'auto' },
-    'mini-size': { type: 'string', default: '2^40' },
+    sieved: { type: 'boolean' },
+    'mini-size': { type: 'string' },
   },
 });
-const miniSize = parseNumber(values['mini-size']);
+const kind = values.sieved ? 'sieved' : 'full';
+const miniSize = parseNumber(values['mini-size'] ?? (values.sieved ? '2^46' : '2^40'));
 const runs = values.runs.split(',').map((run) => {
   const [, size, throttle = '100'] = /^(mini|large)(?:@(\d+))?$/.exec(run) ?? [];
   if (!size) throw new Error(`${run} is no run: give mini, large or mini@50.`);
@@ -37,14 +40,14 @@ const processes = new Processes();
 
 async function baselines(): Promise<Map<string, number>> {
   const engine = await openEngine(device, { dataDirectory: processes.data });
-  await countRange(engine, { start: MEASURE_START, count: miniSize });
+  await countRange(engine, { start: MEASURE_START, count: miniSize }, { kind });
   const speeds = new Map<string, number>();
   for (const size of new Set(runs.map((run) => run.size))) {
     const count = size === 'mini' ? miniSize : miniSize * BigInt(SEGMENTS_PER_UNIT);
     const began = performance.now();
     let done = 0n;
     for (; performance.now() - began < BASELINE_SECONDS * 1000; done += count) {
-      await countRange(engine, { start: MEASURE_START + done, count });
+      await countRange(engine, { start: MEASURE_START + done, count }, { kind });
     }
     speeds.set(size, (Number(done) * 1000) / (performance.now() - began));
   }
@@ -73,9 +76,11 @@ async function sustain(flags: string[]) {
   throw new Error('The worker ended.');
 }
 
-const account = await processes.startServer(miniSize);
+const account = await processes.startServer(miniSize, kind);
 const alone = await baselines();
-console.log(`${deviceLabel(device)}, driver ${device.driver}, minis of ${miniSize}, ${values.seconds} s a run\n`);
+console.log(
+  `${deviceLabel(device)}, driver ${device.driver}, ${kind} minis of ${miniSize}, ${values.seconds} s a run\n`,
+);
 console.log('| size | throttle | scan | worker | share | valid tasks | CPU: worker + child, % of a core |');
 console.log('| --- | --- | --- | --- | --- | --- | --- |');
 for (const { size, throttle } of runs) {
