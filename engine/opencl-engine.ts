@@ -27,7 +27,8 @@ import { noUsage } from './usage.js';
 const LAUNCH_MS = { gpu: 50, cpu: 1000 };
 /** Long jobs cost the host less. Short ones make a throttle's bursts even, and the warm-up quick. */
 const JOB_MS = { long: 400, short: 60 };
-const WARM_UP_JOBS = 6;
+/** Enough for the estimate of a path's throughput to grow from that of a weak device to that of the strongest. */
+const WARM_UP_JOBS = 12;
 const TOO_LARGE: number[] = [CL.OUT_OF_RESOURCES, CL.INVALID_WORK_GROUP_SIZE];
 
 /** How a kind of tally is counted on a device. */
