@@ -7,6 +7,7 @@ import { endOf, gapsIn, type Range } from '../core/range.js';
 import type { FindsBelow } from '../core/records/table.js';
 import { joinPieces, type Piece } from '../core/tally/pieces.js';
 import { type SievedTally, sievedCount } from '../core/tally/sieved.js';
+import { selfTest } from './calibrate/known-answers.js';
 import { readChecksummed, writeChecksummed } from './checksummed-file.js';
 import type { Engine } from './engine.js';
 
@@ -54,10 +55,12 @@ export class SieveCheckpoint {
 
   /** Counts all that is left below `below` in one scan, so that the device never waits. */
   async sieve(engine: Engine, below: bigint, { onFinds, onProgress, onUnsaved, signal }: SieveOptions): Promise<void> {
+    // Nothing later would show a find that a faulty device leaves out, and what is counted here is kept.
+    await selfTest(engine, 'sieved', signal);
     let savedAt = performance.now();
     try {
       for await (const finished of engine.scan(this.#leftBelow(below), { kind: 'sieved', signal })) {
-        // The new pieces are joined first, since each joining sorts all the finds.
+        // The new pieces are joined first, since each joining copies all the finds.
         this.#pieces = joinPieces(sievedCount, [...this.#pieces, ...joinPieces(sievedCount, finished)]);
         onProgress?.(this.doneBelow(below));
         onFinds(this.found);

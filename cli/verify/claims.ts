@@ -5,6 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { Failure, InputError } from '../../core/failure.js';
 import { bigInput } from '../../core/number-schemas.js';
+import type { StartFacts } from '../../core/sieve.js';
 import { MIB } from '../../engine/limits.js';
 import { FINDS_FILE, MANIFEST_FILE, sha256Of, UNITS_FILE } from '../export/files.js';
 import { readTallyRows, type TallyRow } from '../tally-file.js';
@@ -13,12 +14,13 @@ import { readAtMost, textOf } from '../text-file.js';
 const MOST_FILE_BYTES = 256 * MIB;
 
 const manifestFile = z.object({ sha256: z.object({ [UNITS_FILE]: z.string(), [FINDS_FILE]: z.string().optional() }) });
-const findsFile = z.array(z.object({ start: bigInput }));
+const whole = z.coerce.number().int();
+const findsFile = z.array(z.object({ start: bigInput, steps: whole, strength: whole, peak: bigInput }));
 
 export interface Claims {
   rows: TallyRow[];
   /** Only the folder of a sieved campaign lists them. */
-  finds?: bigint[];
+  finds?: StartFacts[];
 }
 
 async function readText(file: string): Promise<string> {
@@ -49,7 +51,7 @@ async function readFolder(folder: string): Promise<Claims> {
   const { rows } = await readClaims(join(folder, UNITS_FILE));
   if (rows.every(({ kind }) => kind === 'full')) return { rows };
   const finds = await readExported(join(folder, FINDS_FILE), (text) => findsFile.parse(parse(text, { columns: true })));
-  return { rows, finds: finds.map(({ start }) => start) };
+  return { rows, finds };
 }
 
 export async function readClaims(path: string): Promise<Claims> {

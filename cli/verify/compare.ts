@@ -1,5 +1,7 @@
 // Compares a row with what was computed for its range, and says how they differ.
+import { isDeepStrictEqual } from 'node:util';
 import { contains } from '../../core/range.js';
+import { factsOf, type StartFacts } from '../../core/sieve.js';
 import type { AnyTally } from '../../core/tally/kinds.js';
 import { sievedRowOf } from '../../core/tally/sieved-row.js';
 import { FINDS_FILE } from '../export/files.js';
@@ -19,16 +21,18 @@ export interface Wrong {
 
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-function faultInFinds(listed: readonly bigint[], computed: readonly bigint[]): string | undefined {
-  const [isListed, isComputed] = [new Set(listed), new Set(computed)];
+function faultInFinds(listed: readonly StartFacts[], computed: readonly bigint[]): string | undefined {
+  const [isListed, isComputed] = [new Set(listed.map(({ start }) => start)), new Set(computed)];
   const missing = computed.find((find) => !isListed.has(find));
   if (missing) return `${FINDS_FILE} lacks the find ${missing}`;
-  const invented = listed.find((find) => !isComputed.has(find));
-  return invented ? `${FINDS_FILE} has ${invented}, which is no find` : undefined;
+  const invented = listed.find(({ start }) => !isComputed.has(start));
+  if (invented) return `${FINDS_FILE} has ${invented.start}, which is no find`;
+  const wrong = listed.find((find) => !isDeepStrictEqual(find, factsOf(find.start)));
+  return wrong && `${FINDS_FILE} has the wrong steps, strength or peak for ${wrong.start}`;
 }
 
 /** `listedFinds` are those of all rows, where there is such a list. */
-export function compare(given: TallyRow, tally: AnyTally, listedFinds?: readonly bigint[]): Wrong | undefined {
+export function compare(given: TallyRow, tally: AnyTally, listedFinds?: readonly StartFacts[]): Wrong | undefined {
   const { row, start, count, tally: claimed } = given;
   const computed = 'finds' in tally ? sievedRowOf(start, tally) : tally;
   const truth = new Map(Object.entries(computed));
@@ -39,7 +43,7 @@ export function compare(given: TallyRow, tally: AnyTally, listedFinds?: readonly
   }
   if (listedFinds && 'finds' in tally) {
     const fault = faultInFinds(
-      listedFinds.filter((find) => contains(given, find)),
+      listedFinds.filter((find) => contains(given, find.start)),
       tally.finds,
     );
     if (fault) faults.set('finds', fault);

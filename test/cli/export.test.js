@@ -4,6 +4,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import t from 'tap';
+import { compare } from '../../dist/cli/verify/compare.js';
 import { Client } from '../../dist/client/client.js';
 import { validatedUnits } from '../../dist/client/validated.js';
 import { collatz, scratch } from '../support/cli.js';
@@ -91,6 +92,16 @@ t.test('verify names a find that a host left out', async (t) => {
       message: /find_count is 4, not 3.*lacks the find 45127/,
     },
   });
+});
+
+t.test('a listed find must be one, with its true steps, strength and peak', async (t) => {
+  const find = { start: 63728127n, ...pathOf(63728127n) };
+  const tally = { climbers: 1n, maxSteps: 949, maxStart: find.start, totalSteps: 949n };
+  const row = { row: 2, start: 63728000n, count: 1000n, tally: { ...tally, findCount: 1, findOffsetSum: 127n } };
+  const faultIn = (...listed) => compare(row, { ...tally, finds: [find.start] }, listed)?.message;
+  t.equal(faultIn(find, { ...find, start: 35655n }), undefined, 'the finds of other rows do not count');
+  t.match(faultIn(find, { ...find, start: 63728128n }), '63728128, which is no find');
+  t.match(faultIn({ ...find, peak: find.peak + 1n }), 'wrong steps, strength or peak for 63728127');
 });
 
 t.test('a unit that is validated or reopened while the finds are read is left out', async (t) => {
