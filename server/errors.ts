@@ -3,6 +3,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Failure, InputError } from '../core/failure.js';
 import { quoted } from '../core/numbers.js';
 import { isUnavailable } from './database/connect.js';
+import { describeInvalid } from './invalid-input.js';
 
 /** A refusal with its status. The message goes to the caller. */
 export class HttpError extends Failure {
@@ -19,14 +20,6 @@ export class HttpError extends Failure {
 export function found<Row>(row: Row | undefined, kind: string, name: string): Row {
   if (row === undefined) throw new HttpError(404, `There is no ${kind} ${quoted(name)}.`);
   return row;
-}
-
-function describeInvalid({ validation = [], validationContext }: FastifyError): string {
-  const sentences = validation.slice(0, 3).map(({ instancePath, message = 'Invalid' }) => {
-    const field = instancePath.slice(1).replaceAll('/', '.') || validationContext;
-    return `${field}: ${message.slice(0, 300).replace(/\.?$/, '.')}`;
-  });
-  return sentences.join(' ');
 }
 
 function refusalOf(error: FastifyError): HttpError {

@@ -67,6 +67,21 @@ export const privateHost = publicHost.extend({
   quota: accountQuotaReply,
 });
 
+const hindrance = z.enum([
+  'retired',
+  'suspended',
+  'user suspended',
+  'blocked',
+  'on probation',
+  'over quota',
+  'user over quota',
+  'too slow',
+  'outdated',
+]);
+export const adminHost = privateHost.extend({
+  hindrances: z.array(z.object({ state: hindrance, message: z.string() })).describe('All that keeps it from work.'),
+});
+
 export const userQuery = pageQuery.extend(nameFilter.shape);
 export const hostQuery = userQuery.extend({ userId: id.optional() });
 
@@ -106,5 +121,6 @@ export type UserChange = z.infer<typeof userChange>;
 export type HostChange = z.infer<typeof hostChange>;
 export type User = z.infer<typeof privateUser>;
 export type Host = z.infer<typeof privateHost>;
+export type AdminHost = z.infer<typeof adminHost>;
 export type SignUpMode = z.infer<typeof signUpPolicy>['mode'];
 export type Invite = z.infer<typeof inviteReply>;

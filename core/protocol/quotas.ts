@@ -63,6 +63,7 @@ export const quotaPreviewReply = quotaReply.extend({
 export const accountQuotaReply = quotaReply.extend({
   inherited: z.boolean().describe('True if it has no override: a host then has the default, and a user no limit.'),
   usedToday: bigOutput,
+  spent: z.boolean().describe('Whether less than a mini is left for today.'),
   usedMinis: z.number(),
   usedLargeUnits: z.number(),
   resetsAt: time,

@@ -21,7 +21,7 @@ export const campaignKind = z.enum(KINDS);
 export const unitSize = z.enum(['mini', 'large']);
 export const sizeChoice = z.enum([...unitSize.options, 'auto']);
 export const taskState = z.enum(['leased', 'pending', 'valid', 'invalid', 'error', 'expired', 'cancelled']);
-const leaseReason = z.enum([
+export const leaseReason = z.enum([
   'no-campaign',
   'waiting-for-others',
   'quota',

@@ -1,4 +1,4 @@
-import type { Host, User } from '../../core/protocol/accounts.js';
+import type { AdminHost, User } from '../../core/protocol/accounts.js';
 import { path, request } from '../api.js';
 import { moment, readableCount } from '../format.js';
 import { Badge, Card, Fact, Facts, IdLink } from '../parts/layout.js';
@@ -7,26 +7,49 @@ import { Fragment, h } from '../vendor/preact.js';
 import { Action } from './action.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
 import { RedoButton } from './redo.js';
+import { ReleaseButton, TrustButton } from './user-actions.js';
 
-export const AccountState = ({ account }: { account: User | Host }) => (
-  <Fragment>
-    <Badge state={account.suspended ? 'suspended' : 'allowed'} />{' '}
-    {'trusted' in account && account.trusted && <Badge state="trusted" />}
-    {account.overturnedUnitId && (
-      <span class="muted small">
-        {' '}
-        by the audit of <IdLink kind="unit" id={account.overturnedUnitId} />
-      </span>
-    )}
-  </Fragment>
-);
+/** "Allowed" means that nothing keeps it from work. */
+function hindrancesOf(account: User | AdminHost): { state: string; message?: string }[] {
+  if ('hindrances' in account) return account.hindrances;
+  return [account.suspended && 'suspended', account.quota.spent && 'over quota'].flatMap((state) =>
+    state ? { state } : [],
+  );
+}
+
+export function AccountState({ account }: { account: User | AdminHost }) {
+  const hindrances = hindrancesOf(account);
+  return (
+    <Fragment>
+      {(hindrances.length > 0 ? hindrances : [{ state: 'allowed' }]).map(({ state }) => (
+        <Fragment key={state}>
+          <Badge state={state} />{' '}
+        </Fragment>
+      ))}
+      {'trusted' in account && account.trusted && <Badge state="trusted" />}
+      {hindrances.map(
+        ({ state, message }) =>
+          message && (
+            <p key={state} class="muted small">
+              {message}
+            </p>
+          ),
+      )}
+      {account.overturnedUnitId && (
+        <p class="muted small">
+          The audit of <IdLink kind="unit" id={account.overturnedUnitId} /> suspended it.
+        </p>
+      )}
+    </Fragment>
+  );
+}
 
 /** What the admin can do to a user or a host, on its own page. */
 export function AccountControls({ kind, id }: { kind: 'user' | 'host'; id: string }) {
   const [own, quotaPath] = [path`admin/${kind}s/${id}`, path`admin/quotas/${kind}s/${id}`];
   return (
     <Card title="Admin">
-      <Live<User | Host> path={own}>
+      <Live<User | AdminHost> path={own}>
         {(account) => {
           const { suspended, quota } = account;
           return (
@@ -60,6 +83,8 @@ export function AccountControls({ kind, id }: { kind: 'user' | 'host'; id: strin
                     }
                     run={() => request('PATCH', own, { suspended: !suspended })}
                   />
+                  {'trusted' in account && <TrustButton user={account} />}
+                  <ReleaseButton kind={kind} of={account} />
                   <RedoButton kind={kind} id={id} />
                 </div>
               </div>

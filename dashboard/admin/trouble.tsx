@@ -3,7 +3,7 @@ import type { AdminCampaign } from '../../core/protocol/campaigns.js';
 import type { Page } from '../../core/protocol/paging.js';
 import type { UnitReply } from '../../core/protocol/results.js';
 import type { endlessStart } from '../../core/protocol/validation.js';
-import { path, type Reply, request } from '../api.js';
+import { path, type Reply } from '../api.js';
 import { grouped, moment } from '../format.js';
 import { CampaignLink } from '../parts/campaign.js';
 import { Badge, Card, IdLink, Table } from '../parts/layout.js';
@@ -12,7 +12,9 @@ import { StartLink } from '../parts/numbers.js';
 import { Paged } from '../parts/paged.js';
 import { h } from '../vendor/preact.js';
 import { Action } from './action.js';
+import { changeCampaign, RulesForm } from './campaign-forms.js';
 import { RedoButton } from './redo.js';
+import { WhyItWaits } from './stall.js';
 
 function Units({ name, title, filter, count }: { name: string; title: string; filter: string; count?: number }) {
   return (
@@ -49,7 +51,8 @@ function Units({ name, title, filter, count }: { name: string; title: string; fi
   );
 }
 
-function Trouble({ name, state, waiting, frontierUnitId, stuckUnits, outstandingAudits }: AdminCampaign) {
+function Trouble({ campaign }: { campaign: AdminCampaign }) {
+  const { name, state, kind, waiting, stuckUnits, outstandingAudits } = campaign;
   const paused = state === 'paused';
   const quiet = state === 'done' && outstandingAudits === 0;
   return (
@@ -60,23 +63,26 @@ function Trouble({ name, state, waiting, frontierUnitId, stuckUnits, outstanding
             <CampaignLink name={name} />
           </h2>
           <Badge state={state} />
+          <Badge state={kind} />
         </div>
         {!quiet && (
           <Action
             label={paused ? 'Resume' : 'Pause'}
-            run={() => request('PATCH', path`admin/campaigns/${name}`, { state: paused ? 'running' : 'paused' })}
+            run={() => changeCampaign(name, { state: paused ? 'running' : 'paused' })}
           />
         )}
       </header>
-      <p class={quiet ? 'muted' : 'callout'}>
-        {state !== 'done' && <strong>Why the frontier waits: </strong>}
-        {waiting} {frontierUnitId && <IdLink kind="unit" id={frontierUnitId} />}
-      </p>
-      {!quiet && (
-        <div class="thirds">
-          <Units name={name} title="Disputed" filter="state=disputed" />
-          <Units name={name} title="Stuck" filter="state=stuck" count={stuckUnits} />
-          <Units name={name} title="Waiting for an audit" filter="audit=waiting" count={outstandingAudits} />
+      {quiet ? (
+        <p class="muted">{waiting}</p>
+      ) : (
+        <div class="stack">
+          <WhyItWaits campaign={campaign} />
+          <RulesForm campaign={campaign} />{' '}
+          <div class="thirds">
+            <Units name={name} title="Disputed" filter="state=disputed" />
+            <Units name={name} title="Stuck" filter="state=stuck" count={stuckUnits} />
+            <Units name={name} title="Waiting for an audit" filter="audit=waiting" count={outstandingAudits} />
+          </div>
         </div>
       )}
     </section>
@@ -87,13 +93,11 @@ export const Campaigns = () => (
   <Live<Page<AdminCampaign>> path="admin/campaigns?limit=1000" seconds={5}>
     {({ rows }) =>
       rows.length === 0 ? (
-        <p class="note">
-          There is no campaign. <code>collatz admin init</code> creates one.
-        </p>
+        <p class="note">There is no campaign yet. Create one below.</p>
       ) : (
         rows
           .toSorted((a, b) => Number(a.state === 'done') - Number(b.state === 'done'))
-          .map((campaign) => <Trouble key={campaign.name} {...campaign} />)
+          .map((campaign) => <Trouble key={campaign.name} campaign={campaign} />)
       )
     }
   </Live>

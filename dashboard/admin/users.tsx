@@ -1,34 +1,25 @@
-import { Failure } from '../../core/failure.js';
-import { quoted } from '../../core/numbers.js';
 import type { User } from '../../core/protocol/accounts.js';
-import type { Page } from '../../core/protocol/paging.js';
 import type { Quota } from '../../core/protocol/quotas.js';
-import { path, request } from '../api.js';
 import { Card, NameLink, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Paged } from '../parts/paged.js';
 import { h } from '../vendor/preact.js';
 import { AccountState } from './account.js';
-import { Action } from './action.js';
-import { Field } from './fields.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
-
-async function open(name: string): Promise<void> {
-  const [user] = (await request<Page<User>>('GET', path`admin/users?name=${name}`)).rows;
-  if (!user) throw new Failure(`No user is named ${quoted(name)}.`);
-  location.hash = path`#/users/${user.id}`;
-}
+import { AddUserForm } from './user-actions.js';
 
 export const Users = () => (
   <Card
     title="Users"
     span={8}
-    aside={<span class="muted small">Quota, suspension and redo are on each user's and host's page</span>}
+    aside={
+      <span class="muted small">
+        To trust, limit, suspend or redo one, <a href="#/volunteers">find their page</a>
+      </span>
+    }
   >
     <div class="stack">
-      <Action label="Find" run={(field) => open(field('name'))}>
-        <Field label="Name" name="name" required />
-      </Action>
+      <AddUserForm />
       <Paged<User> name="users" path="admin/users?limit=10" seconds={30}>
         {(rows) => (
           <Table
@@ -36,7 +27,7 @@ export const Users = () => (
             empty="There is no user yet."
             columns={[
               { head: 'User', cell: (user) => <NameLink kind="user" of={user} /> },
-              { head: 'Standing', cell: (user) => <AccountState account={user} /> },
+              { head: 'Standing', style: 'extra unnamed', cell: (user) => <AccountState account={user} /> },
               { head: 'Used today', style: 'number extra', cell: ({ quota }) => inMinis(quota.usedMinis) },
               {
                 head: 'Quota',

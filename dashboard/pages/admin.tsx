@@ -1,6 +1,7 @@
 import { Failure } from '../../core/failure.js';
 import { Action } from '../admin/action.js';
 import { Blocks } from '../admin/blocks.js';
+import { NewCampaign } from '../admin/campaign-forms.js';
 import { Redos } from '../admin/redo.js';
 import { SuspectDevices } from '../admin/suspects.js';
 import { Campaigns, EndlessStarts } from '../admin/trouble.js';
@@ -49,6 +50,7 @@ export const AdminPage = () =>
         }
       />
       <Campaigns />
+      <NewCampaign />
       <SuspectDevices />
       <Blocks />
       <Redos />

@@ -1,6 +1,7 @@
 import type { UnitTasks } from '../../core/protocol/overview.js';
 import type { UnitReply } from '../../core/protocol/results.js';
 import { RedoButton } from '../admin/redo.js';
+import { UnitEvidence } from '../admin/unit-evidence.js';
 import { adminToken, path } from '../api.js';
 import { counted, moment, runs, withMoments } from '../format.js';
 import { CampaignLink } from '../parts/campaign.js';
@@ -55,6 +56,7 @@ const Tasks = ({ waiting, rows }: UnitTasks) => (
         },
         {
           head: 'Segments',
+          style: 'extra',
           cell: (task) => (
             <Fragment>
               {runs(task.segments)} {task.check && <Badge state="check" />}
@@ -63,7 +65,7 @@ const Tasks = ({ waiting, rows }: UnitTasks) => (
         },
         { head: 'Leased', style: 'extra muted', cell: (task) => moment(task.leasedAt) },
         { head: 'Reported', style: 'extra muted', cell: (task) => (task.reportedAt ? moment(task.reportedAt) : '–') },
-        { head: 'Outcome', cell: (task) => <Outcome {...task} /> },
+        { head: 'Outcome', style: 'number unnamed', cell: (task) => <Outcome {...task} /> },
       ]}
     />
   </Fragment>
@@ -108,11 +110,16 @@ export const UnitPage = ({ id }: { id: string }) => (
         <Card title="Tally" span={6}>
           <Tally unit={unit} />
         </Card>
-        <Card title="Tasks" aside={adminToken() && <RedoButton kind="unit" id={unit.id} />}>
-          <Live<UnitTasks> path={path`units/${id}/tasks`} seconds={5}>
-            {(tasks) => <Tasks {...tasks} />}
-          </Live>
-        </Card>
+        <Live<UnitTasks> path={path`units/${id}/tasks`} seconds={5}>
+          {(tasks) => (
+            <Fragment>
+              <Card title="Tasks" aside={adminToken() && <RedoButton kind="unit" id={unit.id} />}>
+                <Tasks {...tasks} />
+              </Card>
+              {adminToken() && <UnitEvidence id={unit.id} people={tasks.rows} />}
+            </Fragment>
+          )}
+        </Live>
       </Fragment>
     )}
   </Live>

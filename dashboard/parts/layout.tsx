@@ -93,9 +93,11 @@ export const NameLink = ({ kind, of }: { kind: 'user' | 'team' | 'host' | 'compe
 export const HostAndOwner = ({ host }: { host: Named & { user: Named; deviceName?: string } }) => (
   <div>
     <NameLink kind="host" of={host} /> <span class="muted">of</span> <NameLink kind="user" of={host.user} />
-    <p class="muted small">
-      <bdi>{host.deviceName}</bdi>
-    </p>
+    {host.deviceName && (
+      <p class="muted small">
+        <bdi>{host.deviceName}</bdi>
+      </p>
+    )}
   </div>
 );
 

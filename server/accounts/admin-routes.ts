@@ -1,4 +1,5 @@
 import {
+  adminHost,
   hostChange,
   hostQuery,
   keyReply,
@@ -16,6 +17,7 @@ import type { Feature } from '../context.js';
 import { rowId } from '../database/ids.js';
 import { cancelTasks } from '../validation/cancel-tasks.js';
 import { eraseUser } from './erase.js';
+import { withHindrances } from './hindrances.js';
 import { changeHost, listHosts, readHost } from './hosts.js';
 import { changeUser, createUser, listUsers, readUser, replaceKey } from './users.js';
 
@@ -103,7 +105,8 @@ export const adminUserRoutes: Feature = (app, context) => {
 export const adminHostRoutes: Feature = (app, context) => {
   const { sql, now } = context;
   const tags = ['admin: hosts'];
-  const one = { tags, params: idParams, response: { 200: privateHost } };
+  const one = { tags, params: idParams, response: { 200: adminHost } };
+  const read = async (id: string) => withHindrances(context, await readHost(context, id));
 
   app.get(
     '/v1/admin/hosts',
@@ -115,7 +118,7 @@ export const adminHostRoutes: Feature = (app, context) => {
   );
 
   app.get('/v1/admin/hosts/:id', { config: FOR_ADMIN, schema: { ...one, summary: 'A host' } }, ({ params }) =>
-    readHost(context, params.id),
+    read(params.id),
   );
 
   app.patch(
@@ -129,7 +132,7 @@ export const adminHostRoutes: Feature = (app, context) => {
           await recordAdminAct(tx, caller, now(), 'host.change', `host ${params.id}`, body);
         });
       }
-      return readHost(context, params.id);
+      return read(params.id);
     },
   );
 };

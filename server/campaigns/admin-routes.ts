@@ -10,13 +10,15 @@ import { FOR_ADMIN } from '../auth/access.js';
 import type { Feature } from '../context.js';
 import { changeCampaign, createCampaign, overlapWarning } from './change.js';
 import { deleteCampaign } from './delete.js';
-import { forAdmin, listCampaigns, readCampaign } from './progress.js';
+import { listCampaigns, readCampaign } from './progress.js';
+import { forAdmin } from './stall.js';
 
 export const adminCampaignRoutes: Feature = (app, context) => {
   const { sql } = context;
   const tags = ['admin: campaigns'];
   const one = { tags, params: campaignParams, response: { 200: adminCampaignReply } };
-  const read = async (name: string): Promise<AdminCampaign> => forAdmin(sql, await readCampaign(sql, name));
+  const read = async (name: string): Promise<AdminCampaign> =>
+    (await forAdmin(context, [await readCampaign(sql, name)]))[0] as AdminCampaign;
 
   app.post(
     '/v1/admin/campaigns',
@@ -43,7 +45,7 @@ export const adminCampaignRoutes: Feature = (app, context) => {
     },
     async ({ query }) => {
       const page = await listCampaigns(sql, query);
-      return { ...page, rows: await Promise.all(page.rows.map((campaign) => forAdmin(sql, campaign))) };
+      return { ...page, rows: await forAdmin(context, page.rows) };
     },
   );
 

@@ -1,17 +1,15 @@
 // A campaign's frontier, tally and state are read from its units, so they follow a unit that reopens.
-import { quoted, START_LIMIT } from '../../core/numbers.js';
+import { START_LIMIT } from '../../core/numbers.js';
 import type { AdminCampaign, Campaign } from '../../core/protocol/campaigns.js';
 import { nameKey } from '../../core/protocol/names.js';
 import { type Page, type PageQuery, toPage } from '../../core/protocol/paging.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { afterId } from '../database/ids.js';
 import { found } from '../errors.js';
-import { loadUnits } from '../units/load.js';
 import { showTally } from '../units/show.js';
 import type { SummaryColumns } from '../units/tally-columns.js';
-import { waitOf } from '../validation/explain.js';
 
-export type Progress = Omit<AdminCampaign, 'waiting'>;
+export type Progress = Omit<AdminCampaign, 'waiting' | 'stall'>;
 
 type Plain = 'name' | 'kind' | 'priority' | 'waitsFor' | 'quorum' | 'deadlineSeconds' | 'auditRate';
 type Counts = 'units' | 'validatedUnits' | 'stuckUnits' | 'outstandingAudits' | 'pendingRedos';
@@ -105,24 +103,3 @@ export async function campaignIdOf(sql: Queries, name: string): Promise<number> 
   const [row] = await sql<{ id: number }[]>`select id from campaigns where name_key = ${nameKey(name)}`;
   return found(row, 'campaign', name).id;
 }
-
-async function whyItWaits(sql: Queries, campaign: Progress): Promise<string> {
-  const { state, frontierUnitId, outstandingAudits, waitsFor } = campaign;
-  if (state === 'paused') return 'The campaign is paused.';
-  if (state === 'done') {
-    const audits = `. Audits that wait for a trusted host: ${outstandingAudits}`;
-    return `The whole range is validated${outstandingAudits > 0 ? audits : ''}.`;
-  }
-  const [unit] = await loadUnits(sql, sql`u.id = ${frontierUnitId}`);
-  const behind =
-    waitsFor === null ? '' : ` It waits for the campaign ${quoted(waitsFor)}, which has a higher priority.`;
-  if (!unit) return `No host has taken the numbers at the frontier yet.${behind}`;
-  const hosts = new Set(unit.tasks.filter((task) => task.state === 'leased').map((task) => task.hostId));
-  const holders = hosts.size > 0 ? ` It is held by host ${[...hosts].join(', host ')}.` : '';
-  return `${waitOf(unit) ?? `Unit ${unit.id} has just been validated.`}${holders}${behind}`;
-}
-
-export const forAdmin = async (sql: Queries, campaign: Progress): Promise<AdminCampaign> => ({
-  ...campaign,
-  waiting: await whyItWaits(sql, campaign),
-});

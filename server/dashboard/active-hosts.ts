@@ -1,22 +1,12 @@
 import type { ActiveHosts } from '../../core/protocol/overview.js';
-import { latestPast } from '../clock.js';
+import { isActive } from '../accounts/activity.js';
 import type { Context } from '../context.js';
-import type { Fragment, Queries } from '../database/connect.js';
+import type { Queries } from '../database/connect.js';
 import { listed } from '../database/listed.js';
 import type { Share } from '../reading/readers.js';
 import { TIMING, type TimedHost } from './timing.js';
 
-/** A busy worker calls every two minutes, and the server notes that to the minute. */
-const ACTIVE_MS = 15 * 60_000;
 const MOST_ROWS = 100;
-
-/** SQL for whether host `h` has called lately. */
-export const hasCalled = (sql: Queries, now: Date): Fragment => sql`
-  h.seen_at > ${new Date(now.getTime() - ACTIVE_MS)} and h.seen_at <= ${latestPast(now)}`;
-
-/** SQL for whether host `h` of user `u` is at work. */
-export const isActive = (sql: Queries, now: Date): Fragment => sql`
-  ${hasCalled(sql, now)} and not (h.retired or h.suspended or u.suspended)`;
 
 /**
  * They go by the speed that the server timed, since a host may claim any. Those not yet timed come last, newest first.

@@ -1,6 +1,6 @@
 import { Gauge } from 'prom-client';
+import { isActive } from '../accounts/activity.js';
 import type { Context } from '../context.js';
-import { isActive } from '../dashboard/active-hosts.js';
 import { isUnavailable } from '../database/connect.js';
 
 /** Hosts name their own version, and each name would be a series for Prometheus to keep. */

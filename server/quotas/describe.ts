@@ -66,8 +66,10 @@ export function describeQuota(numbers: bigint | null, { miniSize, campaign }: Qu
 export function describeAccountQuota(kind: 'user' | 'host', row: QuotaRow, basis: QuotaBasis, now: Date): AccountQuota {
   const inherited = kind === 'host' ? basis.defaultQuota : null;
   const usedMinis = Number(row.usedToday) / Number(basis.miniSize);
+  const numbers = row.hasQuota ? row.dailyQuota : inherited;
   return {
-    ...describeQuota(row.hasQuota ? row.dailyQuota : inherited, basis),
+    ...describeQuota(numbers, basis),
+    spent: numbers !== null && numbers - row.usedToday < basis.miniSize,
     inherited: !row.hasQuota,
     usedToday: String(row.usedToday),
     usedMinis,

@@ -12,9 +12,9 @@ function listed(segments: readonly number[]): string {
   return `${segments.length === 1 ? 'segment' : 'segments'} ${runs.join(', ')}`;
 }
 
-function holdersOf(unit: Unit, segments: readonly number[], wanted: string): string {
+function holdersOf(unit: Unit, segments: readonly number[], wanted: string | false): string {
   const live = unit.tasks.filter((task) => task.state === 'leased' && task.segments.some((i) => segments.includes(i)));
-  if (live.length === 0) return `None is under way: that takes ${wanted}.`;
+  if (live.length === 0) return wanted ? `None is under way: that takes ${wanted}.` : 'None is under way.';
   const due = new Date(Math.max(...live.map((task) => task.deadline.getTime()))).toISOString();
   return `${live.length === 1 ? '1 task is' : `${live.length} tasks are`} under way, due by ${due}.`;
 }
@@ -25,8 +25,8 @@ function troubleNote({ reservedFor, resting }: Trouble): string {
   return ` ${resting.length === 1 ? '1 voter has' : `${resting.length} voters have`} let it down, and must rest from it.`;
 }
 
-/** What the unit, or just these segments of it, waits for. Null if nothing. */
-export function waitOf(unit: Unit, segments: readonly number[] = segmentsOf(unit)): string | null {
+/** What the unit, or just these segments of it, waits for. Null if nothing. `saysWho` adds who could take it. */
+export function waitOf(unit: Unit, segments: readonly number[] = segmentsOf(unit), saysWho = true): string | null {
   if (unit.pruned) return null;
   // The stored verdict holds until its review. Without one, time has no part in it.
   const { counts, needs, stuck, trouble } = judge(unit, new Date((unit.reviewAt?.getTime() ?? 0) - 1));
@@ -40,11 +40,11 @@ export function waitOf(unit: Unit, segments: readonly number[] = segmentsOf(unit
   if (disputed.length > 0) {
     const checked = disputed.some((segment) => counts[segment]?.checked);
     const wanted = checked ? 'a voter that agrees with a check, or another check' : 'a new voter, or a check';
-    return `Unit ${unit.id} waits for a tie-break on ${listed(disputed)}. ${holdersOf(unit, disputed, wanted)}${note}`;
+    return `Unit ${unit.id} waits for a tie-break on ${listed(disputed)}. ${holdersOf(unit, disputed, saysWho && wanted)}${note}`;
   }
   if (unsettled.length > 0) {
     const wanted = 'another user, or another host of a trusted user';
-    return `Unit ${unit.id} waits for a replica of ${listed(unsettled)}, to reach its quorum of ${unit.quorum}. ${holdersOf(unit, unsettled, wanted)}${note}`;
+    return `Unit ${unit.id} waits for a replica of ${listed(unsettled)}, to reach its quorum of ${unit.quorum}. ${holdersOf(unit, unsettled, saysWho && wanted)}${note}`;
   }
   const unaudited = unit.auditSegments.filter((segment) => !counts[segment]?.checked);
   if (unaudited.length === 0) return null;

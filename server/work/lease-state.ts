@@ -25,6 +25,8 @@ export interface AskingHost extends HostCredential, Standing {
   /** The reason of the block that fits it, which may be empty. */
   block: string | null;
   seenAt: Date;
+  /** What it was last told, if something hindered it. */
+  refusalMessage: string | null;
   /** What its quotas leave today. Null is no limit. */
   allowance: bigint | null;
   /** Whether anyone's live task is past its deadline. */
@@ -87,7 +89,7 @@ export async function lockLeaseState(
     tx<AskingHost[]>`
       select h.id as host_id, h.user_id, u.trusted, h.setup_id, h.numbers_per_second, h.direct_numbers_per_second,
         h.sieved_numbers_per_second, h.sieved_direct_numbers_per_second,
-        h.token_hash, h.retired, standing.*, h.seen_at, ${allowance(tx, now)} as allowance,
+        h.token_hash, h.retired, standing.*, h.seen_at, h.refusal_message, ${allowance(tx, now)} as allowance,
         case when u.suspended then 'user' when h.suspended then 'host' end as suspended,
         case when u.suspended then u.overturned_unit_id else h.overturned_unit_id end as overturned_unit_id,
         (select coalesce(reason, '') from blocked_setups where setup_id = h.setup_id limit 1) as block,

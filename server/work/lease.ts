@@ -8,6 +8,7 @@ import { publicId } from '../units/task-id.js';
 import { Budget, type Workload } from './budget.js';
 import { expireTasks } from './expiry.js';
 import { planHandOut } from './hand-out.js';
+import { noteRefusal } from './last-refusal.js';
 import { type HeldTask, type LeaseState, lockLeaseState } from './lease-state.js';
 import { type QuickTransaction, quickTransaction } from './quick-transaction.js';
 import { refusalAfter, refusalBefore, SECOND_HOST_ADVICE } from './reasons.js';
@@ -105,7 +106,9 @@ export async function lease(context: Context, caller: HostCaller, request: Lease
       const now = context.now();
       const state = await lockLeaseState(transaction, caller, request.holding, now);
       if (first && state.host.overdue) return undefined;
-      return withProjectWords(await answer(transaction, state, request, now), state.host);
+      const answered = await answer(transaction, state, request, now);
+      await noteRefusal(transaction.tx, state.host, answered);
+      return withProjectWords(answered, state.host);
     });
     if (reply) return reply;
     // What has expired is offered again at once. That locks units before users, so it needs a transaction of its own.
