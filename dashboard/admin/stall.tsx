@@ -50,8 +50,8 @@ function Refusal({ reason, hosts, message, examples }: Refused) {
   return (
     <Cause remedy={remedy && <GoTo {...remedy} />}>
       <p>
-        {counted(hosts, 'host')} asked for work, and {hosts === 1 ? 'was' : 'were'} told: <q>{withMoments(message)}</q>{' '}
-        {ADVICE[reason]}
+        {counted(hosts, 'host')} asked for work, and {hosts === 1 ? 'was' : 'were'} last told:{' '}
+        <q>{withMoments(message)}</q> {ADVICE[reason]}
       </p>
       <div class="names small">
         {examples.map((host) => (

@@ -2,24 +2,21 @@
 import t from 'tap';
 import { MINI, testGrid, wrongTotals } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';
-import { launch, needsChromium, openPage, press, pressAndAgree, region, shows, signIn, visit } from './browser.js';
+import { needsChromium, press, pressAndAgree, region, sharedBrowser, shows, signIn, visit } from './browser.js';
 
-const browser = needsChromium.skip ? undefined : await launch();
-t.teardown(() => browser?.close());
+const open = await sharedBrowser(t);
 
 t.test('the admin changes a quota, and the token stays in its tab', needsChromium, async (t) => {
   const grid = await testGrid(t, { minis: 5 });
   const host = await grid.volunteer();
-  const { page, context, problems } = await openPage(browser, grid.url);
-  t.teardown(() => context.close());
+  const { page, context, problems } = await open(t, grid);
   const sentTo = new Set();
   page.on(
     'request',
     (request) => request.headers().authorization && sentTo.add(new URL(request.url()).pathname.split('/')[2]),
   );
   await signIn(page, ADMIN);
-  await region(page, 'Users').getByLabel('Name').fill('USER 1');
-  await press(page, 'Find');
+  await region(page, 'Users').getByRole('link', { name: 'user 1' }).click();
   const controls = region(page, 'Admin');
   await controls.getByLabel('New daily quota').fill('2 mini');
   await press(controls, 'Set quota');
@@ -56,8 +53,7 @@ t.test('the admin sees a dispute and its suspect, and blocks, suspends and redoe
   await honest.drain();
   await faulty.work((task) => wrongTotals(task, [7]));
   await faulty.work();
-  const { page, context, problems } = await openPage(browser, grid.url);
-  t.teardown(() => context.close());
+  const { page, problems } = await open(t, grid);
   await signIn(page, ADMIN);
   await shows(t, page, 'Why the frontier waits: Unit 1 waits for a tie-break on segment 7.');
   await judge.work();

@@ -28,7 +28,7 @@ export const launch = () =>
 
 /** A page in a context of its own. `problems` collects console errors, exceptions and requests to other origins. */
 export async function openPage(browser, url, options = {}) {
-  const context = await browser.newContext({ viewport: DESKTOP, baseURL: url, ...options });
+  const context = await browser.newContext({ viewport: DESKTOP, baseURL: `${url}/`, ...options });
   context.setDefaultTimeout(60_000);
   const problems = [];
   context.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
@@ -37,9 +37,20 @@ export async function openPage(browser, url, options = {}) {
   return { context, problems, page: await context.newPage() };
 }
 
+/** One browser for a file of tests. It gives `open(t, server, options)`, whose page is closed when `t` ends. */
+export async function sharedBrowser(file) {
+  const browser = needsChromium.skip ? undefined : await launch();
+  file.teardown(() => browser?.close());
+  return async (t, server, options) => {
+    const opened = await openPage(browser, server.url, options);
+    t.teardown(() => opened.context.close());
+    return opened;
+  };
+}
+
 /** Opens an address after the #, and waits until nothing on it is loading. */
 export async function visit(page, address) {
-  await page.goto(`/#/${address}`);
+  await page.goto(`./#/${address}`);
   await page.evaluate(() => new Promise(requestAnimationFrame));
   await page.waitForFunction(() => document.querySelector('h1') && !document.querySelector('[aria-busy]'));
 }

@@ -2,18 +2,11 @@
 import t from 'tap';
 import { MINI, START, testGrid, trueTally } from '../support/grid.js';
 import { ADMIN, testServer } from '../support/server.js';
-import { launch, needsChromium, openPage, PHONE, region, shows, signIn, visit } from './browser.js';
+import { needsChromium, PHONE, region, sharedBrowser, shows, signIn, visit } from './browser.js';
 import { addSample, PAGES } from './sample.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-const browser = needsChromium.skip ? undefined : await launch();
-t.teardown(() => browser?.close());
-
-async function open(t, server, options) {
-  const opened = await openPage(browser, server.url, options);
-  t.teardown(() => opened.context.close());
-  return opened;
-}
+const open = await sharedBrowser(t);
 
 t.test('the frontier moves by itself, and a find leads to its plot', needsChromium, async (t) => {
   const grid = await testGrid(t, { minis: 2 });
@@ -73,6 +66,9 @@ t.test('markup in names stays text on every page, and no inline script runs', ne
     'units/1',
     'competitions/1',
     'leaderboard',
+    'leaderboard/host',
+    'volunteers/host',
+    'volunteers?q=img',
     'devices',
     'admin',
   ];
@@ -130,7 +126,18 @@ t.test('each page fits a phone, and the map is walked by keyboard', needsChromiu
   }
 
   await visit(page, '');
-  await page.getByRole('button', { name: 'Copy the frontier' }).focus();
+  const campaign = region(page, 'Campaign Sample search');
+  t.ok((await campaign.locator('.map a').first().boundingBox()).width >= 24, 'a finger can hit a unit');
+  await page.evaluate(() => Object.assign(document.documentElement.style, { fontSize: '200%' }));
+  const lines = await page.$$eval('.top-bar nav a', (links) =>
+    links.map((link) => {
+      const text = document.createRange();
+      text.selectNodeContents(link);
+      return text.getClientRects().length;
+    }),
+  );
+  t.same([...new Set(lines)], [1], 'large text breaks no word of the navigation');
+  await campaign.getByRole('button', { name: 'Copy the frontier' }).focus();
   for (const key of ['Tab', 'ArrowLeft', 'Enter']) await page.keyboard.press(key);
   await shows(t, page, 'with a quorum of 2 voters');
   t.equal(new URL(page.url()).hash, `#/${PAGES.unit}`, 'the unit before the frontier');

@@ -1,13 +1,18 @@
 // A month of an invented search, written straight into a test server's tables, to look at the dashboard with.
 // Its users, devices, speeds and totals are made up. Its finds are true: they are from test/ranges.csv.
+
+import { RECORD_JOBS } from '../../dist/server/records/extend-tables.js';
 import { toMask } from '../../dist/server/units/layout.js';
 import { packVotes } from '../../dist/server/units/votes.js';
+import { hostOn } from '../support/grid.js';
+import { SIEVES } from '../support/sieved.js';
 
 const START = 2n ** 71n;
 const LARGE = 2n ** 46n;
 const DAY = 86_400_000;
 const BEHIND = 171_204n;
 const RECENT = 1200;
+const OTHER_USERS = 988;
 const ALL = Array.from({ length: 64 }, (_, index) => index);
 
 const USERS = [
@@ -70,7 +75,7 @@ async function addHosts(server) {
       const speed = usual * (0.92 + 0.16 * random());
       const { id } = await server.addHost(user, { name: MACHINES[(i + n) % 5], device, numbersPerSecond: speed });
       const [{ setupId }] = await server.sql`select setup_id from hosts where id = ${id}`;
-      hosts.push({ id, userId: user.id, teamId, speed, setupId, faulty: device.name === FAULTY, reports: 0 });
+      hosts.push({ id, user, userId: user.id, teamId, speed, setupId, faulty: device.name === FAULTY, reports: 0 });
     }
   }
   return hosts;
@@ -96,7 +101,8 @@ async function addSpeed(sql, hosts, now) {
     Array.from({ length: 61 }, (_, age) => {
       const at = (Math.floor(now / 1000 / seconds) - age) * seconds * 1000;
       const share = (0.8 + 0.13 * Math.sin((2 * Math.PI * at) / DAY) + 0.07 * random()) * (1 - (now - at) / DAY / 55);
-      return { seconds, startsAt: new Date(at), numbers: big(full * seconds * share) };
+      const numbers = full * share * Math.min(seconds, (now - at) / 1000);
+      return { seconds, startsAt: new Date(at), numbers: big(numbers), sievedNumbers: big(numbers * (3 + random())) };
     }),
   );
   await sql`insert into speed_intervals ${sql(rows)}`;
@@ -189,17 +195,65 @@ async function addUnits(sql, hosts, now) {
   await sql`update campaigns set cursor = ${START + (BEHIND + 180n) * LARGE}, units = ${BEHIND + 180n}`;
 }
 
+/** Users who have earned a little, each on one host. */
+async function addCrowd(sql, now) {
+  const joined = new Date(now - 9 * DAY);
+  await sql`
+    with crowd as (
+      insert into users (name, name_key, key_hash, team_id, created_at)
+      select 'sample-' || n, 'sample-' || n, sha256(n::text::bytea), nullif(n % 7, 0), ${joined}
+      from generate_series(1, ${OTHER_USERS}::int) n returning id, team_id, key_hash
+    ), machines as (
+      insert into hosts (user_id, device_id, name, token_hash, app_version, device_vendor, device_name, device_driver, numbers_per_second, seen_at)
+      select id, '0', 'Sample GPU M30', key_hash, '1.0.0', 'Sample vendor', 'Sample GPU M30', '31.0.4', 1e11, ${joined}
+      from crowd returning id, user_id
+    )
+    insert into balances
+    select user_id, m.id, 1, team_id, ${LARGE}::numeric * (user_id * 37 % 401), ${LARGE}, 0, ${joined}
+    from machines m join crowd on crowd.id = user_id`;
+}
+
+/** A short record search, truly computed by two of the users. */
+async function addRecordSearch(server, hosts) {
+  await server.sql`select setval(pg_get_serial_sequence('units', 'id'), max(id)) from units`;
+  const campaign = {
+    name: 'Sample records',
+    kind: 'sieved',
+    start: 1,
+    end: 2 ** 23,
+    miniSize: 2 ** 19,
+    auditRate: 0,
+    priority: 1,
+  };
+  await server.admin('POST', '/v1/admin/campaigns', campaign);
+  await server.sql`update campaigns set created_at = (select min(created_at) from campaigns)`;
+  const device = { vendor: 'Sample vendor', name: 'Sample GPU X900', driver: '31.0.4' };
+  for (const [i, { user }] of [hosts[0], hosts[4]].entries()) {
+    const host = await hostOn(server, user, { ...SIEVES, name: 'sieve', device });
+    for (let unit = 0; unit < 10 - 2 * i; unit++) await host.work();
+  }
+  await server.admin('PATCH', '/v1/admin/campaigns/Sample records', { priority: 0 });
+  for (const job of RECORD_JOBS) await job.run(server.context);
+}
+
 /** The address of each kind of page, by a name for it. */
 export const PAGES = {
   front: '',
   campaign: 'campaigns/Sample%20search',
+  sieved: 'campaigns/Sample%20records',
+  records: 'records',
+  classes: 'records?kind=class',
+  paths: 'records?kind=path',
+  volunteers: 'volunteers/host',
+  search: 'volunteers?q=sample',
+  stuck: `units/${BEHIND + 29n}`,
   start: `start/${BEST}`,
   user: 'users/1',
   team: 'teams/1',
   host: 'hosts/1',
   unit: `units/${BEHIND - 1n}`,
   disputed: `units/${BEHIND}`,
-  leaderboard: 'leaderboard',
+  leaderboard: 'leaderboard/host',
   competition: 'competitions/2',
   devices: 'devices',
   admin: 'admin',
@@ -221,4 +275,10 @@ export async function addSample(server) {
   await addCredit(sql, hosts, now);
   await addSpeed(sql, hosts, now);
   await addUnits(sql, hosts, now);
+  await addRecordSearch(server, hosts);
+  await addCrowd(sql, now);
+  await server.admin('PUT', '/v1/admin/project', {
+    contact: 'admin@example.org',
+    description: 'A sample project, which counts the steps of every start from 2^71, and searches for records from 1.',
+  });
 }

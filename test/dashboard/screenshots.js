@@ -17,7 +17,8 @@ async function saveAll(browser, url, look, options) {
   };
   for (const [name, address] of wanted) await save(name, address);
   await signIn(page, ADMIN);
-  for (const [name, address] of wanted) if (['admin', 'user'].includes(name)) await save(`${name}-signed-in`, address);
+  for (const [name, address] of wanted)
+    if (['admin', 'user', 'host', 'disputed', 'stuck'].includes(name)) await save(`${name}-signed-in`, address);
   for (const problem of problems) console.error(problem);
   await page.close();
 }

@@ -1,0 +1,117 @@
+// Slow: it drives a browser, and a real worker counts for it.
+import { readFileSync } from 'node:fs';
+import t from 'tap';
+import { collatz, scratch } from '../support/cli.js';
+import { testGrid } from '../support/grid.js';
+import { ADMIN } from '../support/server.js';
+import { SIEVES, trueSievedTally } from '../support/sieved.js';
+import { needsChromium, press, region, sharedBrowser, shows, signIn, visit } from './browser.js';
+import { httpsProxy, needsOpenssl } from './https-proxy.js';
+
+const open = await sharedBrowser(t);
+
+/** The terms of the OEIS's A006877 and A006884 below 2^20. */
+const DELAY =
+  `1 2 3 6 7 9 18 25 27 54 73 97 129 171 231 313 327 649 703 871 1161 2223 2463 2919 3711 6171 10971 13255 17647
+  23529 26623 34239 35655 52527 77031 106239 142587 156159 216367 230631 410011 511935 626331 837799`.split(/\s+/);
+const PATH =
+  `1 2 3 7 15 27 255 447 639 703 1819 4255 4591 9663 20895 26623 31911 60975 77671 113383 138367 159487 270271
+  665215 704511 1042431`.split(/\s+/);
+
+async function download(page, button) {
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
+  return [file.suggestedFilename(), readFileSync(await file.path(), 'utf8')];
+}
+
+t.test(
+  "behind HTTPS and a prefix, a volunteer's record leads to its plot and a b-file",
+  { ...needsChromium, ...needsOpenssl },
+  async (t) => {
+    const grid = await testGrid(t, { kind: 'sieved', start: 1, end: 2 ** 20 + 1, miniSize: 2 ** 19 });
+    await grid.admin('PUT', '/v1/admin/sign-up', { mode: 'open' });
+    const proxy = await httpsProxy(t, grid.url);
+    const env = { NODE_EXTRA_CA_CERTS: proxy.certificate, COLLATZ_DATA: scratch(t) };
+    const joined = await collatz(['join', proxy.url, '--name', 'Cleo'], env);
+    const worked = await collatz(
+      ['worker', '--device', 'cpu', '--size', 'mini', '--name', 'attic', '--exit-when-idle'],
+      env,
+    );
+    const [ownPage, hostPage] = [joined.stdout, worked.stderr].map((text) => /page is (https[^\s"]+)/.exec(text)?.[1]);
+    t.same([ownPage, hostPage], [`${proxy.url}/#/users/1`, `${proxy.url}/#/hosts/1`]);
+    t.match((await collatz(['account'], env)).stdout, ownPage);
+
+    const { page, problems } = await open(t, proxy, { ignoreHTTPSErrors: true });
+    await page.goto(hostPage);
+    await shows(t, region(page, 'Latest units'), 'Unit 1 waits for a replica of segments 0-63');
+    await visit(page, 'records');
+    await shows(t, page, 'None is proved yet');
+    await (await grid.volunteer(SIEVES)).drain();
+    await grid.runJobs();
+
+    await visit(page, '');
+    await shows(t, region(page, 'Numbers validated'), /sieved a second on average, and 1\.04e6 in this period/);
+    await region(page, 'Delay records')
+      .getByRole('link', { name: /^837 ?799$/ })
+      .click();
+    await t.resolves(page.getByRole('slider', { name: 'The trajectory on a log scale: 524 steps' }).waitFor());
+    await page.goBack();
+    await page.getByRole('link', { name: 'All records' }).click();
+    await shows(t, page, 'These 44 are proved to be all below');
+    await shows(t, page, '1048577');
+    t.match(
+      await page.getByRole('row').nth(1).innerText(),
+      /837.?799\s+524\s+2\.97e9\s+unit 2\s+Cleo, user 1\s+2030-01-10 12:00 UTC/,
+    );
+    await page.getByRole('slider', { name: 'Steps against the size of the start' }).press('End');
+    await shows(t, page, '837,799: 524 steps');
+    t.same(await download(page, 'Download b-file'), ['b006877.txt', DELAY.map((n, i) => `${i + 1} ${n}\n`).join('')]);
+    t.match(await download(page, 'Download CSV'), ['delay-records-below-1048577.csv', /^start,steps\n1,0\n2,1\n3,7\n/]);
+
+    await page.getByRole('link', { name: 'Path records' }).click();
+    await shows(t, page, 'These 26 are proved');
+    t.same(await download(page, 'Download b-file'), ['b006884.txt', PATH.map((n, i) => `${i + 1} ${n}\n`).join('')]);
+    await page.getByRole('link', { name: 'Class records' }).click();
+    await page.getByRole('link', { name: /^Show all/ }).click();
+    await t.resolves(page.getByRole('link', { name: '27', exact: true }).waitFor());
+    t.match(await download(page, 'Download b-file'), ['b033491.txt', /^0 1\n1 2\n2 4\n3 8\n4 16\n5 5\n6 10\n7 3\n/]);
+
+    await signIn(page, ADMIN);
+    await shows(t, page, 'The whole range is validated.');
+    t.same(problems, []);
+  },
+);
+
+t.test(
+  'a sieved campaign above 1 shows its finds and what it proves, and one that waits says for whom',
+  needsChromium,
+  async (t) => {
+    const [start, end] = [2 ** 20, 2 ** 21];
+    const grid = await testGrid(t, { kind: 'sieved', start, end, miniSize: start, quorum: 1 });
+    await (await grid.volunteer(SIEVES)).work();
+    await grid.admin('POST', '/v1/admin/campaigns', { name: 'big', start: '2^71', priority: 3 });
+    await grid.admin('POST', '/v1/admin/campaigns', { name: 'later', start: '2^72' });
+    const { climbers, finds, totalSteps } = trueSievedTally(start, end);
+    const { page, problems } = await open(t, grid);
+    await visit(page, 'campaigns/main');
+    await shows(t, page, 'proves only convergence, and that only if every smaller start converges');
+    await shows(t, region(page, 'Finds'), finds[0]);
+    t.match(
+      await region(page, 'Range and tally').textContent(),
+      new RegExp(`Climbers${climbers} .*Climbers' total steps${totalSteps} `),
+    );
+    await region(page, 'Finds').getByRole('link', { name: 'unit 1' }).first().click();
+    await shows(t, region(page, 'Tally'), 'Most steps of a climber');
+    await shows(t, page, 'Part of main.');
+    await visit(page, 'records/main');
+    await shows(t, page, 'No record tables');
+
+    await visit(page, '');
+    await shows(t, region(page, 'Campaign later'), 'It waits for big, which has a higher priority.');
+    t.notMatch(await page.locator('main').innerText(), /first worker|Newest records/);
+    await signIn(page, ADMIN);
+    await press(region(page, 'Campaign later'), 'Give it the same priority');
+    await page.getByText('It waits for the campaign').waitFor({ state: 'detached' });
+    t.has(await grid.get('/v1/campaigns/later'), { priority: 3, waitsFor: null });
+    t.same(problems, []);
+  },
+);
