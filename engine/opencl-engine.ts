@@ -27,8 +27,12 @@ import { noUsage } from './usage.js';
 const LAUNCH_MS = { gpu: 50, cpu: 1000 };
 /** Long jobs cost the host less. Short ones make a throttle's bursts even, and the warm-up quick. */
 const JOB_MS = { long: 400, short: 60 };
-/** Enough for the estimate of a path's throughput to grow from that of a weak device to that of the strongest. */
-const WARM_UP_JOBS = 12;
+/**
+ * The jobs of a warm-up's two runs. In the first, the estimate of the throughput grows from that of a weak device to that
+ * of the strongest. The second is planned as a real scan is, and so takes the memory now: growing a buffer later would
+ * stall both lanes.
+ */
+const WARM_UP_JOBS = [8, 1];
 const TOO_LARGE: number[] = [CL.OUT_OF_RESOURCES, CL.INVALID_WORK_GROUP_SIZE];
 
 /** How a kind of tally is counted on a device. */
@@ -100,8 +104,9 @@ export class OpenClEngine implements Engine {
       let path: P | undefined;
       try {
         path = make({ ...this.#open, settings: { ...settings, groupSize: settings[groupSize] } });
-        let jobs = 0;
-        for await (const _ of runJobs([warmUp(path)], queues, new Throttle())) if (++jobs === WARM_UP_JOBS) break;
+        for (let jobs of WARM_UP_JOBS) {
+          for await (const _ of runJobs([warmUp(path)], queues, new Throttle())) if (--jobs === 0) break;
+        }
         Object.assign(usage, { numbers: before.numbers, redone: before.redone });
         usage.profile.kernelSeconds = before.profile.kernelSeconds;
         return path;

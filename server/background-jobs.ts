@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watchForJumps } from './clock.js';
 import type { BackgroundJob, Context } from './context.js';
@@ -20,6 +21,8 @@ async function repeat(job: BackgroundJob, context: Context, signal: AbortSignal)
 /** Runs each job now, and again after each pause. The function returned stops them, and waits for those under way. */
 export function startJobs(jobs: readonly BackgroundJob[], context: Context): () => Promise<void> {
   const stopping = new AbortController();
+  // Each job listens while it sleeps. Past ten, Node would warn of a leak.
+  setMaxListeners(2 * jobs.length, stopping.signal);
   const loops = jobs.map((job) => repeat(job, context, stopping.signal));
   return async () => {
     stopping.abort();

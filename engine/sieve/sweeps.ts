@@ -1,6 +1,6 @@
 // Cuts ranges into sweeps for the sieve, which takes any offsets, but only strips that lie within 64 of each other.
 import { bitLength } from '../../core/numbers.js';
-import { byStart, endOf, type Range } from '../../core/range.js';
+import { byStart, countOf, endOf, type Range } from '../../core/range.js';
 import { MAX_STRIPS, type Sweep, sweepsOver } from '../schedule/strips.js';
 import { SEED_BITS } from './seeds.js';
 
@@ -35,11 +35,11 @@ function inReach(sweep: Sweep): Sweep[] {
 export function planSweeps(ranges: readonly Range[]): Sweep[] {
   const sorted = ranges.toSorted(byStart);
   const extent = endOf(sorted.at(-1) as Range) - (sorted[0] as Range).start;
-  const longest = Math.max(...ranges.map((range) => bitLength(range.count - 1n)));
+  const countBits = bitLength(countOf(ranges) - 1n);
   const within = (bits: number): number => Math.min(Math.max(bits, SEED_BITS), MOST_STRIP_BITS);
   let best = { sweeps: [] as Sweep[], cost: Infinity };
-  // From 128 strips in the longest range, to 32 in all of them together.
-  for (let stripBits = within(longest - 7); stripBits <= within(bitLength(extent - 1n) - 5); stripBits++) {
+  // From 128 strips for their numbers, to 32 from the first range to the last.
+  for (let stripBits = within(countBits - 7); stripBits <= within(bitLength(extent - 1n) - 5); stripBits++) {
     const sweeps = sweepsOver(ranges, stripBits).flatMap(inReach);
     const cost = sweeps.reduce((sum, sweep) => sum + costOf(sweep), 0);
     if (cost < best.cost) best = { sweeps, cost };
