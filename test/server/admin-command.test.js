@@ -69,6 +69,7 @@ t.test('users and hosts are given by name or id, and a name that fits two is not
   t.equal((await json(`users show name:${ada.id}`)).id, digits.id);
   t.match(await run('hosts', 'suspend', 'CARD'), { status: 2, stderr: /fits 2 hosts/ });
   t.match(await admin(`hosts release id:${card.id}`), /^released tasks: +0$/m);
+  t.match(await admin(`users release id:${ada.id}`), /^released tasks: +0$/m);
   t.match(await admin(`hosts suspend id:${card.id}`), /^state: +suspended$/m);
   t.match((await json('hosts list --user Åda')).rows, { length: 1, 0: { id: card.id, suspended: true } });
   t.match(await run('users', 'suspend', '../hosts/1'), { status: 1, stderr: /There is no user with the name or id/ });
