@@ -102,8 +102,8 @@ export const Blocks = () => (
           label="These match"
           name="exact"
           options={[
-            ['part', 'a part of the text'],
-            ['whole', 'the whole text'],
+            ['part', 'in part'],
+            ['whole', 'exactly'],
           ]}
         />
         <Field label="App version" name="appVersion" hint="any, or <1.1.0" />

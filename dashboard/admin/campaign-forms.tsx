@@ -61,7 +61,7 @@ export const NewCampaign = () => (
       />
       <Field label="Start" name="start" hint="1, or 2^71" required />
       <Field label="End" name="end" hint="none" />
-      <Field label="Numbers in a mini" name="miniSize" hint="2^40; sieved 2^46" />
+      <Field label="Numbers in a mini" name="miniSize" hint="the usual" />
       <Field label="Quorum" name="quorum" hint="2" />
       <Field label="Priority" name="priority" hint="0" />
     </Action>

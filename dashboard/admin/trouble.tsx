@@ -3,7 +3,7 @@ import type { AdminCampaign } from '../../core/protocol/campaigns.js';
 import type { Page } from '../../core/protocol/paging.js';
 import type { UnitReply } from '../../core/protocol/results.js';
 import type { endlessStart } from '../../core/protocol/validation.js';
-import { path, type Reply } from '../api.js';
+import { path, type Reply, request } from '../api.js';
 import { grouped, moment } from '../format.js';
 import { CampaignLink } from '../parts/campaign.js';
 import { Badge, Card, IdLink, Table } from '../parts/layout.js';
@@ -66,10 +66,24 @@ function Trouble({ campaign }: { campaign: AdminCampaign }) {
           <Badge state={kind} />
         </div>
         {!quiet && (
-          <Action
-            label={paused ? 'Resume' : 'Pause'}
-            run={() => changeCampaign(name, { state: paused ? 'running' : 'paused' })}
-          />
+          <div class="actions">
+            <Action
+              label={paused ? 'Resume' : 'Pause'}
+              run={() => changeCampaign(name, { state: paused ? 'running' : 'paused' })}
+            />
+            {campaign.validatedUnits === 0 && (
+              <Action
+                label="Delete"
+                look="danger"
+                confirm={() => (
+                  <p>
+                    Delete <bdi>{name}</bdi>, and cancel its tasks? One that has a result cannot be deleted.
+                  </p>
+                )}
+                run={() => request('DELETE', path`admin/campaigns/${name}`)}
+              />
+            )}
+          </div>
         )}
       </header>
       {quiet ? (

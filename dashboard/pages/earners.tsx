@@ -31,7 +31,7 @@ const Hosts = ({ rows }: { rows: Host[] }) => (
           </Fragment>
         ),
       },
-      { head: 'Device', cell: (host) => <bdi>{host.device.name}</bdi> },
+      { head: 'Device', style: 'extra', cell: (host) => <bdi>{host.device.name}</bdi> },
       { head: 'Last seen', style: 'extra muted', cell: (host) => moment(host.seenAt) },
       { head: 'Pending', style: 'number extra muted', cell: (host) => credit(host.pendingCredit) },
       { head: 'Credit', style: 'number', cell: (host) => credit(host.credit) },

@@ -48,7 +48,7 @@ const columnsOf = (kind: RecordKind): Column<ShownRecord>[] => [
     cell: ({ peak }) => (kind === 'path' ? <Digits n={peak} /> : <Readable n={peak} count />),
   },
   { head: 'Found in', style: 'extra', cell: ({ unitId }) => <IdLink kind="unit" id={unitId} /> },
-  { head: 'Computed by', style: 'extra', cell: ComputedBy },
+  { head: 'Computed by', style: 'extra name', cell: ComputedBy },
   { head: 'Validated', style: 'extra muted nowrap', cell: ({ validatedAt }) => moment(validatedAt) },
 ];
 
@@ -61,7 +61,7 @@ function RecordTable({ table }: { table: Records }) {
     <div class="stack">
       <div>
         <p class="label">
-          {MEANINGS[kind]} These {grouped(rows.length)} are proved to be all below
+          {MEANINGS[kind]} The table has {grouped(rows.length)}, and is proved complete below
         </p>
         <p class="headline">
           <Readable n={provedBelow} />

@@ -21,7 +21,7 @@ const COLUMNS: Column<Row>[] = [
       </Fragment>
     ),
   },
-  { head: 'Host', style: 'extra', cell: ({ host }) => <NameLink kind="host" of={host} /> },
+  { head: 'Host', style: 'extra name', cell: ({ host }) => <NameLink kind="host" of={host} /> },
   { head: 'Leased', style: 'extra muted nowrap', cell: ({ leasedAt }) => moment(leasedAt) },
   { head: 'Its task', style: 'extra', cell: ({ taskState }) => <Badge state={taskState} /> },
 ];

@@ -71,7 +71,7 @@ export function SpeedCard({ campaigns }: { campaigns: Campaign[] }) {
                 period={period}
                 first={first}
                 speed={speed}
-                height={firsts.length > 1 ? 130 : 200}
+                height={firsts.length > 1 ? 130 : 270}
               />
             ))}
           </div>

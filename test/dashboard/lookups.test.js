@@ -1,4 +1,5 @@
 // The routes by which a volunteer is found, and by which the admin learns what holds work up.
+// Slow: it makes a database for each test.
 import t from 'tap';
 import { hostOn, MINI, testGrid } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';

@@ -129,7 +129,7 @@ t.test('each page fits a phone, and the map is walked by keyboard', needsChromiu
   const campaign = region(page, 'Campaign Sample search');
   t.ok((await campaign.locator('.map a').first().boundingBox()).width >= 24, 'a finger can hit a unit');
   await page.evaluate(() => Object.assign(document.documentElement.style, { fontSize: '200%' }));
-  const lines = await page.$$eval('.top-bar nav a', (links) =>
+  const lines = await page.$$eval('.top-bar nav a, .top-bar button', (links) =>
     links.map((link) => {
       const text = document.createRange();
       text.selectNodeContents(link);

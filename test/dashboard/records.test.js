@@ -5,7 +5,7 @@ import { collatz, scratch } from '../support/cli.js';
 import { testGrid } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';
 import { SIEVES, trueSievedTally } from '../support/sieved.js';
-import { needsChromium, press, region, sharedBrowser, shows, signIn, visit } from './browser.js';
+import { needsChromium, press, pressAndAgree, region, sharedBrowser, shows, signIn, visit } from './browser.js';
 import { httpsProxy, needsOpenssl } from './https-proxy.js';
 
 const open = await sharedBrowser(t);
@@ -56,7 +56,7 @@ t.test(
     await t.resolves(page.getByRole('slider', { name: 'The trajectory on a log scale: 524 steps' }).waitFor());
     await page.goBack();
     await page.getByRole('link', { name: 'All records' }).click();
-    await shows(t, page, 'These 44 are proved to be all below');
+    await shows(t, page, 'The table has 44, and is proved complete below');
     await shows(t, page, '1048577');
     t.match(
       await page.getByRole('row').nth(1).innerText(),
@@ -68,7 +68,7 @@ t.test(
     t.match(await download(page, 'Download CSV'), ['delay-records-below-1048577.csv', /^start,steps\n1,0\n2,1\n3,7\n/]);
 
     await page.getByRole('link', { name: 'Path records' }).click();
-    await shows(t, page, 'These 26 are proved');
+    await shows(t, page, 'The table has 26,');
     t.same(await download(page, 'Download b-file'), ['b006884.txt', PATH.map((n, i) => `${i + 1} ${n}\n`).join('')]);
     await page.getByRole('link', { name: 'Class records' }).click();
     await page.getByRole('link', { name: /^Show all/ }).click();
@@ -112,6 +112,9 @@ t.test(
     await press(region(page, 'Campaign later'), 'Give it the same priority');
     await page.getByText('It waits for the campaign').waitFor({ state: 'detached' });
     t.has(await grid.get('/v1/campaigns/later'), { priority: 3, waitsFor: null });
+    await pressAndAgree(region(page, 'Campaign later'), 'Delete');
+    await region(page, 'Campaign later').waitFor({ state: 'detached' });
+    t.equal((await grid.call('GET', '/v1/campaigns/later')).status, 404);
     t.same(problems, []);
   },
 );

@@ -159,6 +159,7 @@ async function addUnits(sql, hosts, now) {
     return {
       ...{ id, campaignId: 1, quorum: 2, size: 'large', start, count },
       state: ['pending', 'leased'].includes(stage) ? 'open' : stage,
+      wants: stage === 'disputed' ? 'dispute' : null,
       audit: done && id % 16 === 0 ? (id > Number(BEHIND) + 60 ? 'waiting' : 'passed') : null,
       validatedAt: done ? new Date(now - 60_000) : null,
       maxSteps: done ? maxSteps : null,
