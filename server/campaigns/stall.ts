@@ -12,26 +12,25 @@ import type { Progress } from './progress.js';
 
 const HOSTS_NAMED = 3;
 
-/** The hosts that have called lately, and their refusals by reason, the most common first. */
+/** Whether any host has called lately, and their refusals by reason, the most common first. */
 interface Callers {
-  hosts: number;
+  any: boolean;
   refusals: Stall['refusals'];
 }
 
 async function readCallers({ sql, now }: Context): Promise<Callers> {
-  const groups = await sql<Stall['refusals']>`
+  const callers = sql`hosts h where ${hasCalled(sql, now())} and not retired`;
+  const [{ any }] = await sql<[{ any: boolean }]>`select exists (select from ${callers}) as "any"`;
+  const refusals = await sql<Stall['refusals']>`
     select reason, hosts, (select refusal_message from hosts where id = ids[1]) as message,
       (select json_agg(json_build_object('id', h.id::text, 'name', h.name,
           'user', json_build_object('id', u.id::text, 'name', u.name)) order by array_position(ids, h.id))
         from hosts h join users u on u.id = h.user_id where h.id = any(ids)) as examples
     from (
       select refusal_reason as reason, count(*)::int as hosts, (array_agg(id order by seen_at desc, id))[:${HOSTS_NAMED}] as ids
-      from hosts h where ${hasCalled(sql, now())} and not retired group by 1
+      from ${callers} and refusal_reason is not null group by 1
     ) by_reason order by hosts desc, reason`;
-  return {
-    hosts: groups.reduce((sum, group) => sum + group.hosts, 0),
-    refusals: groups.filter((group) => group.reason !== null),
-  };
+  return { any, refusals };
 }
 
 async function readPeople(sql: Queries, unit: Unit): Promise<Pick<Stall, 'holders' | 'voters'>> {
@@ -69,7 +68,7 @@ async function readStall(sql: Queries, campaign: Progress, callers: Callers): Pr
       (hindered
         ? 'The numbers at the frontier are in no unit yet.'
         : 'No host has taken the numbers at the frontier yet.'),
-    wanted && callers.hosts === 0 && `No host has called in the last ${ACTIVE_MINUTES} minutes.`,
+    wanted && !callers.any && `No host has called in the last ${ACTIVE_MINUTES} minutes.`,
     waitsFor !== null && `It waits for the campaign ${quoted(waitsFor)}, which has a higher priority.`,
   ];
   const summary = sentences.filter(Boolean).join(' ');

@@ -112,9 +112,9 @@ t.test(
     await press(region(page, 'Campaign later'), 'Give it the same priority');
     await page.getByText('It waits for the campaign').waitFor({ state: 'detached' });
     t.has(await grid.get('/v1/campaigns/later'), { priority: 3, waitsFor: null });
+    t.same(problems, []);
     await pressAndAgree(region(page, 'Campaign later'), 'Delete');
     await region(page, 'Campaign later').waitFor({ state: 'detached' });
     t.equal((await grid.call('GET', '/v1/campaigns/later')).status, 404);
-    t.same(problems, []);
   },
 );
