@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import { numbersOf, TRUE_TALLY } from '../support/grid.js';
+import { checkRecentCredit } from './clock-jump.js';
+import { checkPromise } from './promise.js';
 
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const add = (sums, key, numbers) => numbers > 0 && sums.set(key, (sums.get(key) ?? 0) + numbers);
@@ -24,7 +26,7 @@ export async function checkQuotas({ sql, time }, host) {
   const [used] = await sql`
     select coalesce(sum(charged), 0)::int as by_user,
       coalesce(sum(charged) filter (where host_id = ${host.id}), 0)::int as by_host
-    from tasks where user_id = ${host.user.id} and leased_at >= ${new Date(dayOf(time))}`;
+    from tasks where user_id = ${host.user.id} and leased_at between ${new Date(dayOf(time))} and ${new Date(time)}`;
   assert.ok(used.byUser <= (host.user.quota ?? Infinity), "a user's quota was passed");
   assert.ok(used.byHost <= (host.quota ?? Infinity), "a host's quota was passed");
 }
@@ -85,14 +87,14 @@ async function checkTotals(world, { name, kind }, units) {
   );
 }
 
-/** Only a redo, a suspension or a downgrade may void or cancel a task, and no honest voter is ever suspended. */
+/** Only a redo, a suspension or its own host may void or cancel a task, and no honest voter is ever suspended. */
 function checkFairness({ redone }, entries) {
-  for (const { task, host, result, state, voided, suspended } of entries) {
+  for (const { task, host, result, state, voided, suspended, givenUp } of entries) {
     assert.ok(!suspended || host.lie || host.liesOfFinds, 'an honest host was suspended');
     const ordered = [`hostId ${host.id}`, `userId ${host.user.id}`, `unitId ${task.unitId}`].some((id) =>
       redone.has(id),
     );
-    const handedBack = result?.segments.length === 0 || (task.kind === 'sieved' && !host.sieves);
+    const handedBack = result?.segments.length === 0 || givenUp;
     if (voided || (state === 'cancelled' && !handedBack))
       assert.ok(ordered || suspended, `task ${task.id} was taken away`);
   }
@@ -153,7 +155,7 @@ export async function checkOutcome(world) {
     units.push(...own);
   }
   const rows = await world.sql`
-    select t.id, t.state, t.voided, t.earned::int, t.turn is not null and t.votes is null and not t.voided as pruned,
+    select t.id, t.state, t.turn, t.voided, t.earned::int, t.turn is not null and t.votes is null and not t.voided as pruned,
       h.suspended or u.suspended as suspended
     from tasks t join hosts h on h.id = t.host_id join users u on u.id = t.user_id`;
   assert.equal(rows.length, world.record.size, 'the server has tasks that it never sent');
@@ -170,6 +172,8 @@ export async function checkOutcome(world) {
   checkFairness(world, entries);
   await checkCharges(world, entries);
   await checkEarnings(world, entries, falseUnits);
+  const dissents = checkPromise(world, units, entries);
+  await checkRecentCredit(world, entries);
 
   const count = (test) => entries.filter(test).length;
   return {
@@ -187,6 +191,10 @@ export async function checkOutcome(world) {
     voided: count(({ voided }) => voided),
     suspendedHosts: new Set(entries.filter(({ suspended }) => suspended).map(({ host }) => host)).size,
     stuckUnits: [...world.redone].filter((name) => name.startsWith('unitId')).length,
+    sieges: world.siege ? 1 : 0,
+    clockJumps: world.jumpStep === undefined ? 0 : 1,
+    stalled: count(({ stalled }) => stalled),
+    dissents,
     falseUnaudited: falseUnits.size,
   };
 }

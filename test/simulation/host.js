@@ -5,9 +5,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { numbersOf, trueSegments } from '../support/grid.js';
 import { hostBody } from '../support/server.js';
 import { checkQuotas } from './checks.js';
+import { checkLimits, checkProbation, isGuarded } from './promise.js';
 
 const LOSS_ODDS = 0.08;
 const DOUBLE_ODDS = 0.08;
+const FAILURE = { message: 'The device was lost.' };
 /** By kind: how many times its usual speed a host counts. */
 const PACE = { full: 1, sieved: 16 };
 
@@ -29,7 +31,7 @@ export class Host {
       directNumbersPerSecond: speed / 10,
       ...(sieves && { sievedNumbersPerSecond: sieved, sievedDirectNumbersPerSecond: sieved / 10 }),
     };
-    Object.assign(this, await this.world.call('POST', '/v1/hosts', this.user.key, body));
+    Object.assign(this, await this.world.call('POST', '/v1/hosts', this.user.key, body), { calledAt: this.world.time });
   }
 
   /** As the network has it: a request may arrive twice, and its reply may be lost. */
@@ -46,8 +48,12 @@ export class Host {
   async noteLease({ tasks, reason, message, retryAfterSeconds }) {
     const { world } = this;
     assert.ok(tasks.length > 0 || (reason && message && retryAfterSeconds > 0), 'an empty lease gave no reason');
-    for (const task of tasks.filter(({ id }) => !world.record.has(id))) {
-      world.record.set(task.id, { task, host: this, leasedAt: world.time });
+    this.calledAt = world.time;
+    const fresh = tasks.filter(({ id }) => !world.record.has(id));
+    if (world.sieging) checkProbation(world, this, fresh);
+    for (const task of fresh) {
+      if (world.sieging && !this.user.trusted) checkLimits(world, this, task);
+      world.record.set(task.id, { task, host: this, leasedAt: world.time, guarded: isGuarded(world, task) });
       assert.ok(this.sieves || task.kind === 'full', 'a 1.0.0 host got a sieved task');
       const { miniSize } = world.campaigns.find(({ kind }) => kind === task.kind);
       const seconds = numbersOf(task) / PACE[task.kind] / (task.check ? this.speed / 10 : this.speed);
@@ -63,6 +69,7 @@ export class Host {
     const reply = await this.send('POST', '/v1/tasks/lease', body, (seen) => this.noteLease(seen));
     for (const task of reply?.tasks ?? []) this.held.set(task.id, { task });
     for (const id of reply?.cancel ?? []) this.held.delete(id);
+    return reply;
   }
 
   compute(task) {
@@ -70,7 +77,9 @@ export class Host {
     const segments = trueSegments(task);
     const some = segments.slice(0, dice.below(segments.length));
     if (this.kind === 'restless') return { segments: some };
-    if (this.kind === 'failing') return { segments: dice.pick([some, []]), error: { message: 'The device was lost.' } };
+    if (this.kind === 'churning' || this.kind === 'stalling') return { segments: [] };
+    if (this.kind === 'erring') return { segments: [], error: FAILURE };
+    if (this.kind === 'failing') return { segments: dice.pick([some, []]), error: FAILURE };
     if (this.liesOfFinds && task.kind === 'sieved') return { segments: segments.map((s) => this.withFalseFinds(s)) };
     if (!this.lie || task.check || this.reported < (this.honestTasks ?? 0)) return { segments };
     const falsify = (segment) => {
@@ -78,7 +87,8 @@ export class Host {
       if (task.kind === 'full') return { ...segment, totalSteps: String(Number(segment.totalSteps) - lie) };
       return segment.maxStart ? { ...segment, climbers: String(Number(segment.climbers) + lie) } : segment;
     };
-    return { segments: segments.map((segment) => (dice.chance(this.lieOdds ?? 1) ? falsify(segment) : segment)) };
+    const lies = ({ index }) => (this.liesOn === undefined ? dice.chance(this.lieOdds ?? 1) : index === this.liesOn);
+    return { segments: segments.map((segment) => (lies(segment) ? falsify(segment) : segment)) };
   }
 
   withFalseFinds(segment) {
@@ -91,7 +101,7 @@ export class Host {
     const { world } = this;
     const entry = world.record.get(task.id);
     if (entry.result) return;
-    const late = world.time > Date.parse(task.deadline);
+    const late = entry.expired || world.time > Date.parse(task.deadline);
     let counted = result.segments;
     if (late) {
       // Which segments were still open is the server's to say, within what the record shows.
@@ -107,6 +117,13 @@ export class Host {
     if (this.kind === 'inventing' && untrue.length > 0)
       assert.match(state, /invalid|cancelled/, 'an invented find got in');
     const indexes = (segments) => segments.map(({ index }) => index);
+    entry.stalled =
+      this.kind === 'stalling' &&
+      !late &&
+      !entry.endedAt &&
+      2 * world.time > entry.leasedAt + Date.parse(task.deadline);
+    entry.endedAt ??= world.time;
+    entry.reportedAt = world.time;
     Object.assign(entry, { result, late, firstState: state, counted: indexes(counted), lies: indexes(untrue) });
   }
 
@@ -124,7 +141,24 @@ export class Host {
   async downgrade() {
     this.sieves = false;
     await this.register();
-    for (const [id, { task }] of this.held) if (task.kind === 'sieved') this.held.delete(id);
+    this.lose((task) => task.kind === 'sieved');
+  }
+
+  /** A way to end its tasks with no result and no expiry. */
+  async retireBriefly() {
+    await this.world.call('DELETE', `/v1/me/hosts/${this.id}`, this.user.key);
+    await this.register();
+    this.lose(() => true);
+  }
+
+  /** The server has cancelled these, as a consequence of what the host did. */
+  lose(isLost) {
+    for (const entry of this.world.record.values()) {
+      if (entry.host !== this || !isLost(entry.task)) continue;
+      this.held.delete(entry.task.id);
+      entry.endedAt ??= this.world.time;
+      entry.givenUp = true;
+    }
   }
 
   async step() {

@@ -1,20 +1,27 @@
-// node test/simulation/run.js [--seeds 1000] [--first 1] [--remove totals|finds|one-vote|audits] [--bail]
+// node test/simulation/run.js [--seeds 1000] [--first 1] [--siege NAME] [--remove RULE] [--bail]
 // It runs on the PostgreSQL that TEST_DATABASE_URL names, or else on the embedded database.
 import { register } from 'node:module';
 import { parseArgs } from 'node:util';
 import { REMOVALS } from './removals.js';
+import { SIEGES } from './sieges.js';
 
 const { values: options } = parseArgs({
   options: {
     seeds: { type: 'string', default: '1000' },
     first: { type: 'string', default: '1' },
     remove: { type: 'string' },
+    siege: { type: 'string' },
     bail: { type: 'boolean' },
   },
 });
+const siege = options.siege ?? REMOVALS[options.remove]?.siege;
 const [first, seeds] = [Number(options.first), Number(options.seeds)];
 if (!(first >= 0 && seeds >= 1) || (options.remove && !REMOVALS[options.remove])) {
   console.error(`--first and --seeds take numbers, and --remove one of ${Object.keys(REMOVALS).join(', ')}.`);
+  process.exit(2);
+}
+if (siege && siege !== 'none' && !SIEGES[siege]) {
+  console.error(`--siege takes none, or one of: ${Object.keys(SIEGES).join(', ')}.`);
   process.exit(2);
 }
 if (options.remove) register('./removals.js', import.meta.url, { data: options.remove });
@@ -40,7 +47,7 @@ try {
   const simulate = simulatorOn(database.sql);
   for (let seed = first; seed < first + seeds && !(failed > 0 && options.bail); seed++) {
     try {
-      for (const [name, count] of Object.entries(await simulate(seed))) met[name] = (met[name] ?? 0) + count;
+      for (const [name, count] of Object.entries(await simulate(seed, siege))) met[name] = (met[name] ?? 0) + count;
       passed++;
     } catch (error) {
       console.log(seeds === 1 ? error : error.message.split('\n')[0]);

@@ -1,5 +1,6 @@
 // What a seed stands for: a full campaign, often a sieved one beside it, and the users and hosts that work on them.
 import { trueSievedTally } from '../support/sieved.js';
+import { SIEGES } from './sieges.js';
 
 /** A seeded generator (mulberry32) with the few draws that the simulation needs. */
 export function diceOf(seed) {
@@ -13,6 +14,8 @@ export function diceOf(seed) {
   const below = (n) => Math.floor(random() * n);
   return { random, below, chance: (p) => random() < p, pick: (items) => items[below(items.length)] };
 }
+
+const SIEGE_ODDS = 0.75;
 
 export const MINI = 256;
 /** It weighs as much as a full mini. */
@@ -32,14 +35,17 @@ const SIEVED_TROUBLEMAKERS = {
 
 /**
  * A host's `lie` is what it takes off a segment's total, so hosts with the same one agree with each other. It lies
- * on every segment, or with `lieOdds` on some. In a sieved task it adds as much to the climbers, where there are any.
+ * on every segment, with `lieOdds` on some, or with `liesOn` on that one. In a sieved task it adds as much to the climbers, where there are any.
  * No host lies in a check: that is a stated limit.
  */
-function troublemakers(dice, quorum) {
+function troublemakers(dice, quorum, isShort) {
+  // Each outvoted segment takes a check, so a lone liar lies on all segments only where they are few.
   return {
-    faulty: () => [user({ kind: 'faulty', lie: 5, randomLie: true, lieOdds: dice.pick([0.03, 1]) })],
+    faulty: () => [user({ kind: 'faulty', lie: 5, randomLie: true, lieOdds: isShort ? 1 : 0.03 })],
     'faulty operator': () => [user({ kind: 'faulty', lie: 6, randomLie: true, lieOdds: 0.03 }, true)],
-    'one user, one bug': () => [{ trusted: false, hosts: repeat(3, () => ({ kind: 'buggy', lie: 4 })) }],
+    'one user, one bug': () => [
+      { trusted: false, hosts: repeat(3, () => ({ kind: 'buggy', lie: 4, liesOn: isShort ? undefined : 1 })) },
+    ],
     'shared bug': () => [{ trusted: true, hosts: repeat(quorum, () => ({ kind: 'buggy', lie: 3, conspires: true })) }],
     colluders: () => repeat(quorum, () => user({ kind: 'colluding', lie: 1, conspires: true })),
     sleepers: () => repeat(quorum + 1, () => user({ kind: 'colluding', lie: 2, conspires: true, honestTasks: 1 })),
@@ -58,18 +64,37 @@ function sievedBeside(campaign, dice, minis) {
   return { ...campaign, ...range, name: 'sieved', kind: 'sieved', priority: dice.pick([-1, 0, 0, 1]) };
 }
 
-export function scenarioOf(dice) {
+/** Even bounds leave no segment of one number, about whose total nobody could lie. */
+function rangeOf(dice, isShort, long) {
+  const boundary = dice.pick([2n ** 20n, 2n ** 71n]);
+  // Two units of a few segments each, which a trusted host can soon check in full.
+  if (isShort)
+    return { start: boundary - BigInt(2 + 2 * dice.below(8)), end: boundary + BigInt(2 + 2 * dice.below(8)) };
+  const start = boundary + BigInt(2 * dice.below(MINI));
+  return { start, end: start + BigInt((long ? 66 : 2 + dice.below(6)) * MINI + 2 * dice.below(MINI / 2)) };
+}
+
+/** `forcedSiege` is the name of a siege that the seed must have, or `none`. */
+export function scenarioOf(dice, forcedSiege) {
   const quorum = dice.pick([1, 2, 2, 2, 2, 2, 2, 3]);
-  const hasSieved = dice.chance(0.5);
-  const all = { ...troublemakers(dice, quorum), ...(hasSieved && SIEVED_TROUBLEMAKERS) };
-  const troubles = Object.keys(all).filter((name) => dice.chance(name in SIEVED_TROUBLEMAKERS ? 0.8 : 0.3));
+  const siegeName = forcedSiege ?? (dice.chance(SIEGE_ODDS) ? dice.pick(Object.keys(SIEGES)) : 'none');
+  const siege = siegeName !== 'none' && { name: siegeName, operatorAway: dice.chance(0.25) };
+  const isShort = Boolean(siege) && dice.chance(0.95);
+  const hasSieved = !isShort && dice.chance(0.5);
+  const all = { ...troublemakers(dice, quorum, isShort), ...(hasSieved && SIEVED_TROUBLEMAKERS) };
+  const odds = siege ? 0.1 : 0.3;
+  const troubles = Object.keys(all).filter((name) => dice.chance(name in SIEVED_TROUBLEMAKERS ? 0.8 : odds));
   const honest = repeat(quorum + 1, (_, i) => ({
     trusted: i === 0,
-    hosts: repeat(1 + dice.below(2), () => ({ kind: 'honest', stays: true })),
+    hosts: repeat(siege && i === 0 ? Math.ceil(quorum / 2) : 1 + dice.below(2), () => ({
+      kind: 'honest',
+      stays: true,
+    })),
   }));
-  const users = [...honest, ...troubles.flatMap((name) => all[name]())];
+  const users = [...honest, ...troubles.flatMap((name) => all[name]()), ...(SIEGES[siegeName]?.users(quorum) ?? [])];
   const quota = () => (dice.chance(0.2) ? MINI + dice.below(4 * MINI) : undefined);
-  const long = dice.chance(0.03);
+  const long = !isShort && dice.chance(0.03);
+  const deadlineSeconds = dice.pick([1800, 20_000]);
   for (const user of users) {
     user.quota = long ? undefined : quota();
     for (const host of user.hosts) {
@@ -77,34 +102,35 @@ export function scenarioOf(dice) {
       host.sieves = host === user.hosts[0] || dice.chance(0.5);
       host.quota = long ? undefined : quota();
       host.size = dice.pick(long && host.stays ? ['large'] : ['mini', 'mini', 'large', 'auto']);
-      host.max = 1 + dice.below(3);
+      host.max ??= 1 + dice.below(3);
+      if (host.kind === 'stalling') host.speed = (isShort ? 32 : 2 * MINI) / deadlineSeconds;
       host.speed ??= dice.pick([2, 1000]) * (long ? 100 : 1);
     }
   }
-  // Even bounds leave no segment of one number, about whose total nobody could lie.
-  const start = dice.pick([2n ** 20n, 2n ** 71n]) + BigInt(2 * dice.below(MINI));
-  const count = (long ? 66 : 2 + dice.below(6)) * MINI + 2 * dice.below(MINI / 2);
+  const { start, end } = rangeOf(dice, isShort, long);
   const conspiracy = users.some((user) => user.hosts.some((host) => host.conspires));
   const campaign = {
     name: 'main',
     kind: 'full',
     start: String(start),
-    end: String(start + BigInt(count)),
+    end: String(end),
     miniSize: MINI,
     quorum,
-    deadlineSeconds: dice.pick([1800, 20_000]),
+    deadlineSeconds,
     auditRate: dice.pick(conspiracy || quorum === 1 ? [1 / 16, 0.5, 1] : [0, 0, 1 / 16, 1]),
   };
   const sieved = hasSieved ? [sievedBeside(campaign, dice, long ? 130 : 1 + dice.below(4))] : [];
   return {
     users,
-    troubles,
+    siege,
+    troubles: siege ? [siege.name, ...troubles] : troubles,
     conspiracy,
     // Both campaigns have the same quorum, deadline and audit rate.
     campaign,
     campaigns: [campaign, ...sieved],
     retentionDays: dice.chance(0.2) ? 0 : null,
     meddling: dice.chance(0.25),
-    steps: 30 + dice.below(50),
+    steps: isShort ? 10 + dice.below(10) : 30 + dice.below(50),
+    jumpStep: dice.chance(0.2) ? dice.below(10) : undefined,
   };
 }

@@ -13,7 +13,7 @@ const simulate = (...args) =>
   );
 
 t.test('a few seeds pass, and meet every kind of trouble', async (t) => {
-  const { status, stdout } = await simulate('--seeds', '12');
+  const { status, stdout } = await simulate('--seeds', '12', '--siege', 'none');
   t.equal(status, 0, stdout);
   const met = JSON.parse(/12 seeds passed, 0 failed\. They met: (.*)/.exec(stdout)[1]);
   for (const kind of [
@@ -27,15 +27,23 @@ t.test('a few seeds pass, and meet every kind of trouble', async (t) => {
     'hiddenFinds',
     'inventedFinds',
     'downgrades',
+    'dissents',
+    'clockJumps',
   ]) {
     t.ok(met[kind] > 0, kind);
   }
 });
 
-for (const rule of Object.keys(REMOVALS)) {
+t.test('so do a few that open with a siege', async (t) => {
+  const { status, stdout } = await simulate('--seeds', '16');
+  t.equal(status, 0, stdout);
+  t.match(stdout, /"sieges":[1-9].*"stalled":[1-9]/);
+});
+
+for (const [rule, { fails }] of Object.entries(REMOVALS)) {
   t.test(`without the rule "${rule}" the simulation fails, and prints the seed`, needsPostgres, async (t) => {
     const { status, stdout } = await simulate('--seeds', '100', '--remove', rule, '--bail');
     t.equal(status, 1);
-    t.match(stdout, /^Seed \d+ failed .*: (unit \d+ has a false tally|the earnings .* are not exact)/);
+    t.match(stdout, new RegExp(`^Seed \\d+ failed .*(${fails.source})`));
   });
 }

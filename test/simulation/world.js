@@ -1,12 +1,15 @@
-// One run: the real routes, jobs and SQL, with a clock and a draw that follow from the seed. First comes a storm, in
-// which every kind of host acts at random. Then the honest hosts that stay must finish the campaigns.
+// One run: the real routes, jobs and SQL, with a clock and a draw that follow from the seed. It may open with a siege.
+// Then comes a storm, in which every kind of host acts at random. Last, the honest hosts that stay must finish the campaigns.
 import assert from 'node:assert/strict';
 import { buildApp } from '../../dist/server/app.js';
 import { BACKGROUND_JOBS } from '../../dist/server/features.js';
 import { ADMIN } from '../support/server.js';
 import { checkOutcome } from './checks.js';
+import { jumpClock } from './clock-jump.js';
 import { Host } from './host.js';
+import { checkNoneStuck } from './promise.js';
 import { diceOf, scenarioOf } from './scenario.js';
+import { besiege } from './sieges.js';
 
 const CALM_ROUNDS = 300;
 const TABLES = 'redos earnings balances daily_usage tasks units campaign_totals campaigns hosts users admin_log';
@@ -19,12 +22,15 @@ class World {
   /** What the admin had redone, as `hostId 3`. */
   redone = new Set();
   stormy = true;
+  sieging = false;
+  /** By job. */
+  ranAt = new Map();
 
-  constructor(server, seed) {
+  constructor(server, seed, siege) {
     this.server = server;
     this.sql = server.context.sql;
     this.dice = diceOf(seed);
-    Object.assign(this, scenarioOf(this.dice));
+    Object.assign(this, scenarioOf(this.dice, siege));
   }
 
   async call(method, url, token, payload) {
@@ -56,14 +62,20 @@ class World {
     await this.admin('POST', '/v1/admin/redos', { [field]: id });
   }
 
+  /** Those that are due. */
   async runJobs() {
-    for (const job of BACKGROUND_JOBS) await job.run(this.server.context);
+    for (const job of BACKGROUND_JOBS) {
+      if (Math.abs(this.time - (this.ranAt.get(job) ?? 0)) < job.everySeconds * 1000) continue;
+      this.ranAt.set(job, this.time);
+      await job.run(this.server.context);
+    }
   }
 
   async storm() {
     const { dice } = this;
     const troublemakers = this.hosts.filter((host) => !host.stays);
     for (let step = 0; step < this.steps; step++) {
+      if (step === this.jumpStep) await jumpClock(this);
       this.time += 1000 * (dice.chance(0.06) ? dice.below(20_000) : dice.below(60));
       await dice.pick(troublemakers.length > 0 && dice.chance(0.6) ? troublemakers : this.hosts).step();
       if (dice.chance(0.08)) await this.runJobs();
@@ -80,6 +92,7 @@ class World {
     const campaign = await this.admin('GET', `/v1/campaigns/${name}`);
     assert.ok(BigInt(campaign.validatedNumbers) <= BigInt(campaign.end) - BigInt(campaign.start), 'over 100%');
     if (campaign.stuckUnits > 0) {
+      await checkNoneStuck(this);
       const { rows } = await this.admin('GET', `/v1/campaigns/${name}/units?state=stuck`);
       for (const unit of rows) await this.redo('unitId', unit.id);
     }
@@ -112,16 +125,17 @@ export function simulatorOn(sql) {
   const options = { sql, adminToken: ADMIN, now: () => new Date(world.time), random: () => world.dice.random() };
   let server;
   let runs = 0;
-  return async (seed) => {
+  return async (seed, siege) => {
     // An app's rate limits count across runs.
     if (runs++ % 50 === 0) server = await buildApp(options);
-    world = new World(server, seed);
+    world = new World(server, seed, siege);
     await sql.batch([
       ...TABLES.split(' ').map((table) => sql`delete from ${sql(table)}`),
       sql`select setval(oid, 1, false) from pg_class where relkind = 'S' and relname <> 'setups_id_seq'`,
     ]);
     try {
       await world.populate();
+      if (world.siege) await besiege(world);
       await world.storm();
       await world.calm();
       return await checkOutcome(world);

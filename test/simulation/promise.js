@@ -1,0 +1,124 @@
+// The promise of docs/validation.md, and the bounds that hold with or without a trusted host.
+import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
+
+const SEEN_TO_THE_MINUTE_MS = 60_000;
+
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const deadlineMsOf = ({ campaign }) => campaign.deadlineSeconds * 1000;
+const entriesOf = ({ record }, unitId) => [...record.values()].filter(({ task }) => task.unitId === unitId);
+const segmentsIn = ({ count, segmentSize }) => Math.ceil(Number(count) / Number(segmentSize));
+const endOf = ({ task, endedAt = Infinity }) => Math.min(endedAt, Date.parse(task.deadline));
+const voterOf = ({ task, host }) => (host.user.trusted ? `host ${host.id} ${task.check}` : `user ${host.user.id}`);
+
+/** Whether enough trusted hosts are working for the promise to hold of a task that is leased now. */
+export function isGuarded(world, task) {
+  const since = world.time - 2 * deadlineMsOf(world) + SEEN_TO_THE_MINUTE_MS;
+  const works = ({ stays, user, sieves, calledAt }) =>
+    stays && user.trusted && (sieves || task.kind === 'full') && calledAt >= since && calledAt <= world.time;
+  return 2 * world.hosts.filter(works).length >= world.campaign.quorum;
+}
+
+/** The promise is void for a unit that was leased while no trusted host worked, or on which one lied. */
+const isPromised = (entries) =>
+  entries.every(({ host, guarded, lies }) => (host.user.trusted ? !lies?.length : guarded));
+
+export async function checkNoneStuck(world) {
+  for (const { id } of await world.sql`select id from units where state = 'stuck'`) {
+    assert.ok(!isPromised(entriesOf(world, id)), `untrusted accounts made unit ${id} stuck`);
+  }
+}
+
+/** For each new task of an untrusted host in a siege. */
+export function checkLimits(world, host, task) {
+  const handedBack = entriesOf(world, task.unitId).filter(
+    (entry) => !entry.host.user.trusted && entry.result?.segments.length === 0,
+  );
+  const tries = (entries) => sum(entries.map((entry) => entry.task.segments.length / segmentsIn(task)));
+  const most = isGuarded(world, task) ? 16 : 20 + 4 * world.campaign.quorum;
+  assert.ok(tries(handedBack) < most, `unit ${task.unitId} has too many tasks`);
+  const own = handedBack.filter((entry) => entry.host.user === host.user);
+  const lately = own.some((entry) => world.time < endOf(entry) + deadlineMsOf(world));
+  assert.ok(!lately || tries(own) < 8, `one voter had too many tasks of unit ${task.unitId}`);
+  for (const entry of own.filter(({ stalled }) => stalled)) {
+    assert.ok(world.time >= 2 * endOf(entry) - entry.leasedAt, `a voter that stalled got unit ${task.unitId} again`);
+  }
+}
+
+/** An account that has never voted is on probation after three failures, or three times that it stalled. */
+export function checkProbation(world, host, tasks) {
+  if (!host.besieges || tasks.length < 2) return;
+  const own = [...world.record.values()].filter((entry) => entry.host.user === host.user);
+  const stalls = new Set(own.filter(({ stalled }) => stalled).map(({ leasedAt }) => leasedAt));
+  const strikes = own.filter(({ firstState }) => firstState === 'error').length + stalls.size;
+  assert.ok(strikes < 3, 'an account got round its probation');
+}
+
+export async function checkStallStruck({ sql, record }, host) {
+  if (![...record.values()].some((entry) => entry.host === host && entry.stalled)) return;
+  const [{ strikes }] = await sql`select strikes from hosts where id = ${host.id}`;
+  assert.ok(strikes > 0, 'a host stalled with no strike');
+}
+
+/** An honest host has no more strikes than tasks that were late or now stand as invalid, and a trusted one is not outvoted. */
+export async function checkStrikes({ sql, hosts, campaign }) {
+  const honest = hosts.filter(({ kind }) => kind === 'honest').map(({ id }) => id);
+  const [{ unearned, outvoted }] = await sql`
+    select bool_or(strikes > invalid + late) as unearned, bool_or(trusted and invalid > 0) as outvoted
+    from (
+      select h.strikes, t.trusted, count(*) filter (where state = 'invalid') as invalid,
+        count(*) filter (where coalesce(reported_at, 'infinity') > deadline) as late
+      from hosts h join tasks t on t.host_id = h.id where h.id = any(${honest}::bigint[]) group by h.id, t.trusted
+    ) counts`;
+  assert.ok(!unearned, 'an honest host did not get back its standing');
+  assert.ok(!outvoted || campaign.auditRate === 0, 'a trusted host was struck with no check');
+}
+
+/** For how long at least one of these tasks was out. */
+function heldMs(entries) {
+  let [total, until] = [0, -Infinity];
+  for (const entry of entries.toSorted((a, b) => a.leasedAt - b.leasedAt)) {
+    total += Math.max(0, endOf(entry) - Math.max(until, entry.leasedAt));
+    until = Math.max(until, endOf(entry));
+  }
+  return total;
+}
+
+function checkHold(world, { id }, entries, segment) {
+  const holders = entries.filter(({ host, task }) => !host.user.trusted && task.segments.includes(segment));
+  const most = Math.max(2, world.campaign.quorum) * deadlineMsOf(world);
+  assert.ok(heldMs(holders) <= most, `untrusted accounts held unit ${id} for too long`);
+}
+
+/** Says whether the segment had a dissent. */
+function checkDissent({ id }, entries, segment) {
+  const votes = new Map();
+  for (const entry of entries.toSorted((a, b) => b.turn - a.turn)) {
+    if (entry.turn === null || !entry.counted.includes(segment)) continue;
+    votes.set(voterOf(entry), { entry, tally: entry.result.segments.find(({ index }) => index === segment) });
+  }
+  const cast = [...votes.values()];
+  if (cast.every(({ tally }) => isDeepStrictEqual(tally, cast[0].tally))) return false;
+  assert.ok(
+    cast.some(({ entry }) => entry.task.check),
+    `unit ${id} settled over a dissent, unchecked`,
+  );
+  return true;
+}
+
+/** `all` is the record, with each task's row. Gives the number of segments that had a dissent. */
+export function checkPromise(world, units, all) {
+  let dissents = 0;
+  for (const unit of units) {
+    const own = all.filter(({ task }) => task.unitId === unit.id);
+    const standing = own.filter(({ voided }) => !voided);
+    // A redo of a unit whose votes were dropped begins it anew.
+    if (standing.length < own.length && own.some(({ pruned }) => pruned)) continue;
+    const promised = isPromised(own);
+    for (let segment = 0; segment < segmentsIn(own[0].task); segment++) {
+      if (promised) checkHold(world, unit, standing, segment);
+      if (world.campaign.auditRate > 0 && checkDissent(unit, standing, segment)) dissents++;
+    }
+  }
+  return dissents;
+}
