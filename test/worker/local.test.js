@@ -66,11 +66,12 @@ t.test('a range that cannot be validated ends the run with the reason', async (t
   const start = 2n ** 90n;
   async function open(device, options, signal) {
     const engine = await openEngine(device, options, signal);
-    const scan = (ranges, scanOptions) => {
+    const scan = engine.scan.bind(engine);
+    engine.scan = (ranges, scanOptions) => {
       if (ranges[0].start === start) throw new StepLimitError(start, 1_000_000);
-      return engine.scan(ranges, scanOptions);
+      return scan(ranges, scanOptions);
     };
-    return { pid: engine.pid, scan, usage: () => engine.usage(), close: () => engine.close() };
+    return engine;
   }
   const admin = new Client((await testServer(t)).url, ADMIN);
   const log = sentenceLog('error', () => {});
