@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { Failure, InputError } from '../core/failure.js';
 import { VERSION } from '../core/version.js';
@@ -42,6 +43,8 @@ async function main(): Promise<void> {
     .exitOverride();
   const chosen = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
   for (const [name, summary] of Object.entries(COMMANDS)) {
+    // A bundle leaves out the commands that need a server.
+    if (!existsSync(new URL(`./commands/${name}.js`, import.meta.url))) continue;
     const command = program.command(name).summary(summary);
     if (name !== chosen) continue;
     const { define }: { define(command: Command): void } = await import(`./commands/${name}.js`);

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { resolve } from 'node:path';
 import helmet from '@fastify/helmet';
 import rateLimit from '@fastify/rate-limit';
 import fastify, { type FastifyBaseLogger } from 'fastify';
@@ -26,6 +27,8 @@ export interface AppOptions {
   random?: () => number;
   /** The proxies whose X-Forwarded-For is believed: addresses or CIDR ranges, with commas. The default is none. */
   trustProxy?: string;
+  /** The folder whose bundles are offered. The default is none. */
+  downloads?: string;
 }
 
 export interface BuiltApp {
@@ -52,7 +55,14 @@ function acceptEmptyJson(app: App): void {
 /** The whole HTTP API. It does not listen, and runs no background work: `startServer` does both. */
 export async function buildApp(options: AppOptions): Promise<BuiltApp> {
   const { sql, log = pino({ enabled: false }), now = () => new Date(), random = secureRandom } = options;
-  const context: Context = { sql, log, now, random, metrics: new Registry() };
+  const context: Context = {
+    sql,
+    log,
+    now,
+    random,
+    metrics: new Registry(),
+    downloads: options.downloads && resolve(options.downloads),
+  };
   const app: App = fastify({
     loggerInstance: log,
     logController: new QuietLogController(),

@@ -12,6 +12,8 @@ export interface Context {
   random(): number;
   log: FastifyBaseLogger;
   metrics: Registry;
+  /** The folder of the worker's bundles, as an absolute path. */
+  downloads?: string;
 }
 
 export type App = FastifyInstance<Server, IncomingMessage, ServerResponse, FastifyBaseLogger, ZodTypeProvider>;

@@ -18,6 +18,7 @@ import { overviewRoutes } from './dashboard/routes.js';
 import { dashboardSite } from './dashboard/site.js';
 import { recordSpeed } from './dashboard/speed.js';
 import { volunteerRoutes } from './dashboard/volunteer-routes.js';
+import { downloadRoutes } from './downloads/routes.js';
 import { blockRoutes } from './moderation/block-routes.js';
 import { continueRedos } from './moderation/redo.js';
 import { redoRoutes } from './moderation/redo-routes.js';
@@ -67,6 +68,7 @@ export const FEATURES: Feature[] = [
   inviteRoutes,
   adminTokenRoutes,
   adminLogRoutes,
+  downloadRoutes,
   operationRoutes,
   dashboardSite,
 ];

@@ -20,6 +20,7 @@ interface Options {
   data: string;
   poolSize: number;
   trustProxy?: string;
+  downloads?: string;
   logLevel: string;
 }
 
@@ -66,10 +67,11 @@ async function serve(options: Options): Promise<void> {
       `The admin token is too short for a server that others can reach: use ${SHORTEST_PUBLIC_TOKEN} characters or more.`,
     );
   }
+  const downloads = options.downloads || join(data, 'downloads');
   const url = databaseUrl();
   const database = url ? { url, poolSize } : { directory: embeddedDirectory(data) };
   const log = createLog(options.logLevel);
-  const server = await startServer({ database, host, port, adminToken, log, trustProxy });
+  const server = await startServer({ database, host, port, adminToken, log, trustProxy, downloads });
   const stopped = new Promise((resolve) => onStopSignal(resolve));
   try {
     collectDefaultMetrics({ register: server.context.metrics });
@@ -110,6 +112,11 @@ export function define(command: Command): void {
         .default(DEFAULT_PORT),
     )
     .addOption(dataOption())
+    .addOption(
+      new Option('--downloads <dir>', 'offer the bundles in this folder (default: downloads in --data)').env(
+        'COLLATZ_DOWNLOADS',
+      ),
+    )
     .addOption(
       new Option('--trust-proxy <addresses>', 'believe X-Forwarded-For from these addresses or CIDR ranges')
         .env('COLLATZ_TRUST_PROXY')

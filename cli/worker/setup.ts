@@ -67,6 +67,8 @@ export async function setUp(orders: Orders, config: Config, log: Log): Promise<S
     if (devices.some((device) => selects(selector, device))) continue;
     log.warn({}, `[devices.${quoted(selector)}] in the config file is about none of the devices in use.`);
   }
+  if ((settings.buffer ?? 0) * 60 > maxRuntime)
+    log.info({}, `--max-runtime limits the buffer to ${maxRuntime} s of work.`);
   const plans = plansFor(devices, config, given, data).map((plan) => ({
     ...plan,
     bufferSeconds: Math.min(plan.bufferSeconds, maxRuntime),

@@ -58,6 +58,7 @@ export const leaseRequest = z.object({
   size: sizeChoice,
   max: z.int().min(1).max(MAX_HELD_TASKS).meta({ description: 'All that the host wants to hold, `holding` included.' }),
   holding: z.array(id).max(1024),
+  bufferSeconds: z.number().min(0).optional().meta({ description: 'How much work the host keeps in hand.' }),
 });
 export const leasedTask = z.object({
   id,

@@ -1,13 +1,15 @@
 import type { SignUpMode } from '../../core/protocol/accounts.js';
+import type { Bundle, Downloads } from '../../core/protocol/downloads.js';
 import { h } from '../vendor/preact.js';
 import { Live } from './live.js';
 import { Copy } from './numbers.js';
 
-const WAYS: Record<SignUpMode, { how: string; flags: string }> = {
-  open: { how: 'Sign-up is open: choose a name.', flags: '--name NAME' },
-  invite: { how: "Ask this server's admin for an invite code.", flags: '--name NAME --invite CODE' },
-  closed: { how: "Ask this server's admin for a key.", flags: '--key KEY' },
+const SIGN_UP: Record<SignUpMode, string> = {
+  open: 'Sign-up is open: the worker asks you for a name.',
+  invite: "The worker asks you for a name, and for an invite code from this server's admin.",
+  closed: "The worker asks you for a key, which this server's admin gives out.",
 };
+const SYSTEMS: Record<Bundle['system'], string> = { windows: 'Windows', macos: 'macOS', linux: 'Linux' };
 
 export const serverAddress = (): string => new URL('.', location.href).href.replace(/\/$/, '');
 
@@ -26,6 +28,81 @@ export const Commands = ({ lines }: { lines: string[] }) => (
   </div>
 );
 
+/** The newest bundle for each kind of machine, and the visitor's own among them. */
+function offered(all: Bundle[], browser: string): { bundles: Bundle[]; own?: Bundle } {
+  const bundles = all.filter((a) => a === all.find((b) => a.system === b.system && a.arch === b.arch));
+  const system = /Windows/.test(browser)
+    ? 'windows'
+    : /Macintosh/.test(browser)
+      ? 'macos'
+      : /X11/.test(browser) && 'linux';
+  // Every Mac's browser claims an Intel processor, which few still have.
+  const arch = system === 'macos' || /aarch64|arm64/i.test(browser) ? 'arm64' : 'x64';
+  const own = bundles.find((bundle) => bundle.system === system && bundle.arch === arch);
+  return { bundles: own ? [own, ...bundles.filter((bundle) => bundle !== own)] : bundles, own };
+}
+
+const addressOf = (file: string): string => `${serverAddress()}/download/${file}`;
+
+const BundleLink = ({ bundle: { name, system, arch, bytes } }: { bundle: Bundle }) => (
+  <a href={addressOf(name)} download>
+    Download for {SYSTEMS[system]} ({arch}, {Math.ceil(bytes / 1e6)} MB)
+  </a>
+);
+
+function BundleSteps({ bundle }: { bundle: Bundle }) {
+  const { name, system } = bundle;
+  const start = `collatz-grid/collatz worker --server ${serverAddress()}`;
+  return (
+    <div class="join-steps">
+      <p>
+        <strong>
+          <BundleLink bundle={bundle} />
+        </strong>
+      </p>
+      {system === 'windows' ? (
+        <p>
+          Extract it, double-click <code>collatz.cmd</code>, and give it this address: <code>{serverAddress()}</code>{' '}
+          <Copy text={serverAddress()} what="the address" />
+        </p>
+      ) : (
+        <Commands lines={[`curl -fL ${addressOf(name)} | tar -xz`, start]} />
+      )}
+    </div>
+  );
+}
+
+const NpmSteps = () => (
+  <div class="join-steps">
+    <p class="muted">On any system with Node 20.19 or later:</p>
+    <Commands
+      lines={[`npm install --global ${addressOf('collatz-grid.tgz')}`, `collatz worker --server ${serverAddress()}`]}
+    />
+  </div>
+);
+
+function Ways({ bundles, own }: ReturnType<typeof offered>) {
+  return (
+    <div class="join-steps">
+      {own ? <BundleSteps bundle={own} /> : <NpmSteps />}
+      {bundles.length > 0 && (
+        <details>
+          <summary>Other systems, and checksums</summary>
+          <div class="join-steps">
+            {bundles.map((bundle) => (
+              <p key={bundle.name}>
+                <BundleLink bundle={bundle} />
+                <code class="checksum">SHA-256 {bundle.sha256}</code>
+              </p>
+            ))}
+            {own && <NpmSteps />}
+          </div>
+        </details>
+      )}
+    </div>
+  );
+}
+
 export const Join = () => (
   <section class="card span-12" aria-label="Join the search">
     <Live<{ mode: SignUpMode }> path="sign-up" seconds={60}>
@@ -34,11 +111,13 @@ export const Join = () => (
           <div>
             <h2>Join the search</h2>
             <p class="muted">
-              Any OpenCL GPU will do, or a CPU. Install Node 20.19 or later and collatz-grid. {WAYS[mode].how} Use the
-              same key on all your machines, so that their credit adds up.
+              Any OpenCL GPU will do, or a CPU. {SIGN_UP[mode]} Use the same key on all your machines, so that their
+              credit adds up.
             </p>
           </div>
-          <Commands lines={[`collatz join ${serverAddress()} ${WAYS[mode].flags}`, 'collatz worker']} />
+          <Live<Downloads> path="downloads" seconds={300}>
+            {({ bundles }) => <Ways {...offered(bundles, navigator.userAgent)} />}
+          </Live>
         </div>
       )}
     </Live>

@@ -2,7 +2,7 @@
 
 import type { LeaseRequest } from '../../core/protocol/work.js';
 import type { Kind } from '../../core/tally/kinds.js';
-import { largeSizeOf, unitWeightOf } from '../units/layout.js';
+import { largeSizeOf, segmentSizeOf, unitWeightOf } from '../units/layout.js';
 import { PROBATION_STRIKES } from '../validation/probation.js';
 import type { AskingHost, RunningCampaign } from './lease-state.js';
 import { speedOf } from './speeds.js';
@@ -30,15 +30,17 @@ export class Budget {
   #allowance: bigint | null;
   #seconds = 0;
   readonly #size: LeaseRequest['size'];
+  readonly #bufferSeconds: number;
 
   constructor(
     private readonly host: AskingHost,
-    request: Pick<LeaseRequest, 'size' | 'max'>,
+    request: Pick<LeaseRequest, 'size' | 'max' | 'bufferSeconds'>,
     held: readonly Workload[],
   ) {
     const onProbation = host.strikes >= PROBATION_STRIKES;
     this.room = Math.max(0, (onProbation ? 1 : request.max) - held.length);
     this.#size = onProbation ? 'mini' : request.size;
+    this.#bufferSeconds = request.bufferSeconds ?? 0;
     this.#allowance = host.allowance;
     for (const load of held) this.#seconds += this.secondsFor(load);
   }
@@ -47,8 +49,14 @@ export class Budget {
     return Number(numbers) / speedOf(this.host, kind, isCheck);
   }
 
-  /** The most numbers that its size allows in one task. */
-  sizeIn({ kind, miniSize }: RunningCampaign): bigint {
+  /** The most numbers that its size allows in one task. A host too slow for a mini gets an hour's segments, or one. */
+  sizeIn({ kind, miniSize, deadlineSeconds }: RunningCampaign): bigint {
+    if (this.secondsFor({ kind, numbers: miniSize, isCheck: false }) > deadlineSeconds) {
+      const segment = segmentSizeOf('mini', miniSize);
+      const seconds = Math.min(HOUR_SECONDS, deadlineSeconds / DEADLINE_MARGIN);
+      const segments = Math.floor(seconds / this.secondsFor({ kind, numbers: segment, isCheck: false }));
+      return segment * BigInt(Math.max(segments, 1));
+    }
     const large = largeSizeOf(miniSize);
     const quick = this.secondsFor({ kind, numbers: large, isCheck: false }) <= HOUR_SECONDS;
     return this.#size === 'large' || (this.#size === 'auto' && quick) ? large : miniSize;
@@ -83,9 +91,10 @@ export class Budget {
     return undefined;
   }
 
-  /** For all that it holds by now. */
+  /** For all that it holds by now. A task may wait in the buffer, and its result through an outage that is as long. */
   deadlineIn(campaign: RunningCampaign, now: Date): Date {
-    const seconds = Math.min(Math.max(DEADLINE_MARGIN * this.#seconds, HOUR_SECONDS), campaign.deadlineSeconds);
+    const wanted = Math.max(DEADLINE_MARGIN * this.#seconds, 2 * this.#bufferSeconds, HOUR_SECONDS);
+    const seconds = Math.min(wanted, campaign.deadlineSeconds);
     return new Date(now.getTime() + Math.ceil(seconds) * 1000);
   }
 }

@@ -1,6 +1,6 @@
 // Chooses a host's new tasks, most urgent first. It writes nothing: the result is a plan, which the lease stores.
 
-import type { UnitLayout } from '../units/layout.js';
+import { segmentsOf, type UnitLayout, weightOf } from '../units/layout.js';
 import type { Unit, Want } from '../units/unit.js';
 import { barringMarks, failureMark, reservedMark, type Voter } from '../units/voters.js';
 import { judge } from '../validation/judge.js';
@@ -181,11 +181,16 @@ class Planner {
       const unit = this.#units.get(offered.id) ?? (await this.planned(offered, campaign));
       if (!unit) continue;
       this.#units.set(offered.id, unit);
-      for (;;) {
-        const choice = budget.take(campaign, choicesIn(unit, unit.needs, voter, want, budget.sizeIn(campaign)));
-        if (!choice) break;
-        yield this.grant(unit, choice);
-      }
+      yield* this.partsOf(unit, voter, want);
+    }
+  }
+
+  private *partsOf(unit: PlannedUnit, voter: Voter, want: Want): Generator<void> {
+    const { budget } = this.demand;
+    for (;;) {
+      const choice = budget.take(unit.campaign, choicesIn(unit, unit.needs, voter, want, budget.sizeIn(unit.campaign)));
+      if (!choice) return;
+      yield this.grant(unit, choice);
     }
   }
 
@@ -208,13 +213,15 @@ class Planner {
       if (next.length > 0 && withinLead.length === 0) this.#aheadOfReplicas = true;
       const choice = budget.take(campaign, withinLead);
       if (!choice) return;
-      cursor += choice.numbers;
-      leadLeft -= choice.charged;
+      const segments = segmentsOf(choice.unit);
+      cursor += choice.unit.count;
+      leadLeft -= weightOf(choice.unit, segments);
       this.#cuts.set(campaign.id, { campaignId: campaign.id, units, cursor });
-      const needs = choice.segments.map(
-        (segment): Need => ({ segment, want: 'replica', tasks: campaign.quorum, voters: [] }),
-      );
-      yield this.grant({ ...choice.unit, id: null, campaign, needs, marks: [] }, choice);
+      const needs = segments.map((segment): Need => ({ segment, want: 'replica', tasks: campaign.quorum, voters: [] }));
+      const unit: PlannedUnit = { ...choice.unit, id: null, campaign, needs, marks: [] };
+      yield this.grant(unit, choice);
+      // A slow host gets the rest of its mini before another is cut.
+      yield* this.partsOf(unit, this.voter(false), 'replica');
     }
   }
 }

@@ -109,7 +109,7 @@ export async function refusalAfter(
   }
   if (search.limit === 'time') {
     const sieved = host.sievedNumbersPerSecond ? ` (${host.sievedNumbersPerSecond.toPrecision(3)} sieved)` : '';
-    const message = `At ${host.numbersPerSecond.toPrecision(3)} numbers a second${sieved}, this host cannot finish a task before its deadline. The admin can raise deadlineSeconds.`;
+    const message = `At ${host.numbersPerSecond.toPrecision(3)} numbers a second${sieved}, this host cannot finish even one segment before its deadline. The admin can raise deadlineSeconds.`;
     return refusal('too-slow', AFTER_THE_ADMIN, message);
   }
   return lackOfWork(sql, state, search.holds);

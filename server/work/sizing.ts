@@ -22,8 +22,8 @@ const choiceOf = (unit: UnitLayout, segments: number[], isCheck: boolean): Choic
 });
 
 /**
- * The open segments of a mini are given together or not at all. Those of a large unit are each a mini's worth, and
- * may be given in any number. A check is always one segment.
+ * The open segments of a mini are given together, as far as `mostNumbers` allows, or not at all. Those of a large unit
+ * are each a mini's worth, and may be given in any number. A check is always one segment.
  */
 export function* choicesIn(
   unit: UnitLayout,
@@ -34,7 +34,7 @@ export function* choicesIn(
 ): Generator<Choice> {
   const { isCheck } = voter;
   const open = needs.filter((need) => isOpenTo(need, voter) && (!isCheck || need.want === want)).sort(byUrgency);
-  const most = Math.min(open.length, isCheck ? 1 : Number(mostNumbers / unit.segmentSize));
+  const most = Math.min(open.length, isCheck ? 1 : Math.max(Number(mostNumbers / unit.segmentSize), 1));
   const fewest = unit.size === 'large' ? 1 : Math.max(1, most);
   for (let count = most; count >= fewest; count--) {
     const segments = open.slice(0, count).map((need) => need.segment);
@@ -55,7 +55,7 @@ export function nextUnits(campaign: RunningCampaign, mostNumbers: bigint): (Choi
   const left = uncutIn(campaign);
   const cut = (size: UnitSize, count: bigint): Choice & { unit: UnitLayout } => {
     const unit = { kind, size, start, count: lesser(count, left), segmentSize: segmentSizeOf(size, miniSize) };
-    return { unit, ...choiceOf(unit, segmentsOf(unit), false) };
+    return { unit, ...choiceOf(unit, segmentsOf(unit).slice(0, Number(mostNumbers / unit.segmentSize)), false) };
   };
   if (left === 0n) return [];
   const mini = cut('mini', miniSize - (start % miniSize));

@@ -1,10 +1,16 @@
 // Slow: it calls every route as every caller.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import t from 'tap';
+import { scratch } from '../support/cli.js';
 import { ADMIN, hostBody, testServer } from '../support/server.js';
 import { smallCampaign } from '../support/volunteer.js';
 import { CALLERS, ROUTES } from './route-table.js';
 
-const server = await testServer(t, { trustProxy: 'loopback' });
+const BUNDLE = 'collatz-grid-1.0.0-linux-x64.tar.gz';
+const downloads = scratch(t);
+writeFileSync(join(downloads, BUNDLE), '');
+const server = await testServer(t, { trustProxy: 'loopback', downloads });
 await smallCampaign(server);
 await server.admin('PUT', '/v1/admin/sign-up', { mode: 'open' });
 
@@ -24,6 +30,7 @@ async function newFixture() {
   await server.admin('POST', '/v1/admin/campaigns', unused);
   const metrics = await server.admin('POST', '/v1/admin/tokens', { name: newName(), scope: 'metrics' });
   const ids = {
+    download: BUNDLE,
     tokens: metrics.id,
     users: users[0].id,
     hosts: hosts[0].id,

@@ -25,6 +25,9 @@ export const ROUTES = {
   'GET /': [ANYONE],
   'GET /assets/*': [ANYONE],
   'GET /healthz': [ANYONE],
+  'GET /v1/downloads': [ANYONE],
+  'GET /download/collatz-grid.tgz': [ANYONE],
+  'GET /download/:name': [ANYONE],
   'GET /v1/server': [ANYONE],
   'GET /metrics': [['admin', 'metrics']],
 

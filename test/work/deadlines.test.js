@@ -1,6 +1,6 @@
 // Slow: it makes a database for each test.
 import t from 'tap';
-import { LARGE, MINI, START, testGrid, trueSegments } from '../support/grid.js';
+import { LARGE, MINI, START, testGrid, trueSegments, trueTally } from '../support/grid.js';
 
 const FAILURE = { message: 'The device was lost.' };
 
@@ -45,6 +45,32 @@ t.test('a host gets nothing that it cannot finish before the deadline', async (t
     { length: 1, 0: { size: 'large', segments: { length: 3 } } },
     'it takes what it can of a large unit',
   );
+});
+
+t.test("a long buffer gets a deadline of twice its length, within the campaign's", async (t) => {
+  const grid = await testGrid(t, { minis: 9, deadlineSeconds: 200_000 });
+  const host = await grid.volunteer();
+  t.equal(secondsLeft(grid, await host.take({ bufferSeconds: 600 })), 3600);
+  t.equal(secondsLeft(grid, await host.take({ bufferSeconds: 86_400 })), 172_800);
+  t.equal(secondsLeft(grid, await host.take({ bufferSeconds: 1e300 })), 200_000);
+});
+
+t.test("hosts too slow for a mini get an hour's segments of one, and finish it between them", async (t) => {
+  const grid = await testGrid(t, { minis: 2, deadlineSeconds: 20_000 });
+  // A segment has 16 numbers, which take 400 s. A mini takes 25,600 s.
+  const slow = { numbersPerSecond: 0.04 };
+  const [a, b] = [await grid.volunteer(slow), await grid.volunteer(slow)];
+  const { tasks } = await a.lease({ size: 'auto', max: 2 });
+  t.match(tasks, {
+    length: 2,
+    0: { segments: { length: 9, 0: 0 } },
+    1: { unitId: tasks[0].unitId, segments: { 0: 9 } },
+  });
+  t.equal(await a.usedToday(), 18 * 16);
+  for (const task of tasks) await a.report(task);
+  t.match(await b.work(), { unitId: tasks[0].unitId, segments: tasks[0].segments, state: 'valid' });
+  for (const host of [a, b]) await host.drain();
+  t.has(await grid.campaign(), { state: 'done', units: 2, tally: trueTally(START, START + 2 * MINI) });
 });
 
 t.test('a check is timed at the speed of the direct path', async (t) => {

@@ -143,7 +143,7 @@ t.test('a host that gets no work is told why, and when to ask again', async (t) 
   await change({ state: 'paused' });
   says(await host.lease(), 'no-campaign', /paused/);
   await change({ state: 'running' });
-  says(await (await hostOn(server, host.user, { numbersPerSecond: 0.001 })).lease(), 'too-slow', /deadline/);
+  says(await (await hostOn(server, host.user, { numbersPerSecond: 0.00001 })).lease(), 'too-slow', /deadline/);
   await server.admin('PUT', '/v1/admin/quotas/default', { dailyNumbers: 0 });
   says(await host.lease(), 'quota', /resets at 2030-01-11T00:00:00/);
   await server.admin('DELETE', '/v1/admin/quotas/default');

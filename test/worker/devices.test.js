@@ -193,10 +193,10 @@ for (const [fault, file, sound, broken] of [
 }
 
 t.test('a device that was measured while the machine was busy is not refused for good', async (t) => {
-  // At the slowed speed a mini takes over a day, and at any real one less.
+  // At the slowed speed one segment takes over 20 minutes, and at any real one less.
   const { user } = await soloCampaign(t, server, START + 2n ** 21n, 2n ** 31n, {
     miniSize: '2^31',
-    deadlineSeconds: 86_400,
+    deadlineSeconds: 1200,
   });
   const net = await relay(t, server);
   async function open(device, options, signal) {

@@ -1,7 +1,7 @@
 // Keeps a host's queue filled, and free of tasks that are cancelled or overdue.
 import { RequestError } from '../../client/request-error.js';
 import { printable } from '../../core/printable.js';
-import type { SizeChoice } from '../../core/protocol/work.js';
+import { MAX_HELD_TASKS, type SizeChoice } from '../../core/protocol/work.js';
 import { type Speeds, speedFor } from '../device/speeds.js';
 import type { DeviceState } from '../device/supervisor.js';
 import type { DeviceContext } from '../device-context.js';
@@ -41,6 +41,7 @@ export class Leasing {
   private clockOffset: number | undefined;
   /** Whether its tasks were leased before a restart or a pause, so that their deadlines may no longer fit. */
   private delayed = true;
+  private bufferExplained = false;
   private advice: string | undefined;
 
   /** Without a `demand` it takes no new task. */
@@ -79,8 +80,17 @@ export class Leasing {
     // Reports can lift a refusal (a probation, a lead), so it stands only while most of what was held still is.
     const refused = refusal && now < refusal.until && holding >= refusal.holding / 2;
     const heldSeconds = unfinished.reduce((sum, task) => sum + this.secondsFor(task, speeds), 0);
+    if (demand && heldSeconds < demand.bufferSeconds) this.explainShortBuffer(heldSeconds);
     const more = demand && !refused ? tasksWanted({ ...demand, holding, heldSeconds, lastLease }) : 0;
     return more > 0 || (unfinished.length > 0 && now >= this.nextHeartbeat) ? more : undefined;
+  }
+
+  private explainShortBuffer(heldSeconds: number): void {
+    const full = this.queue.unfinished.length >= MAX_HELD_TASKS;
+    if (this.bufferExplained || (!full && this.refusal?.reason !== 'holding-enough')) return;
+    this.bufferExplained = true;
+    const limit = full ? `a host may hold only ${MAX_HELD_TASKS} tasks` : "more would miss the campaign's deadline";
+    this.context.log.info({}, `It holds ${Math.ceil(heldSeconds / 60)} min of work, less than its buffer: ${limit}.`);
   }
 
   private secondsFor(task: Task, speeds: Speeds): number {
@@ -91,7 +101,8 @@ export class Leasing {
     const holding = this.queue.ids;
     const max = more > 0 ? holding.length + more : 1;
     try {
-      const reply = await this.connection.lease({ size: this.demand?.size ?? 'mini', max, holding });
+      const { size = 'mini', bufferSeconds } = this.demand ?? {};
+      const reply = await this.connection.lease({ size, max, holding, bufferSeconds });
       this.accept(reply, more, holding.length);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;

@@ -1,0 +1,75 @@
+// From the dashboard to the first credit on Linux, by pasting what the Join card shows into a terminal.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { ROOT, run } from '../deploy/page.js';
+import { scratch } from '../support/cli.js';
+import { tabledTally, until } from '../support/worker.js';
+import { joinCard, SHARED_CACHE, serverOffering } from './bundle.js';
+
+const [START, COUNT] = [2n ** 71n, 2n ** 24n];
+const PROGRAMS = ['sh', 'script', 'curl', 'tar', 'gzip', 'dirname', 'readlink', 'ld'];
+
+const server = await serverOffering(t, process.execPath, { start: '2^71', end: '2^71+2^24', miniSize: '2^22' });
+const card = await joinCard(server, 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0');
+
+/** Runs `lines` on a terminal of their own. `answer` waits for a question, and types a line. */
+function terminal(t, lines, cwd, env) {
+  const child = spawn('script', ['-qec', lines.join(' && '), '/dev/null'], { cwd, env });
+  const ended = once(child, 'close');
+  t.teardown(() => {
+    child.kill();
+    return ended;
+  });
+  let screen = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    screen += text;
+  });
+  async function answer(question, line) {
+    await until(() => question.test(screen) || child.exitCode !== null);
+    t.match(screen, question);
+    screen = '';
+    child.stdin.write(line === '\x03' ? line : `${line}\n`);
+  }
+  return { answer, ended };
+}
+
+t.test('a bundle earns credit in a clean home, with no Node on the PATH', async (t) => {
+  const [home, bin] = [scratch(t), scratch(t)];
+  for (const name of PROGRAMS) symlinkSync(execFileSync('which', [name], { encoding: 'utf8' }).trim(), join(bin, name));
+  const env = { ...SHARED_CACHE, HOME: home, PATH: bin, SHELL: join(bin, 'sh') };
+  t.match(card.text, server.sha256);
+  const { answer, ended } = terminal(t, card.commands[0], home, env);
+  await answer(/Your key, if you have one/, 'not-my-key');
+  await answer(/does not accept this key.*Your key, if you have one/s, '');
+  await answer(/A name for the leaderboard/, 'Ada');
+  await until(async () => (await server.get('/v1/campaigns/main')).state === 'done');
+  await answer(/Signed up on .* as Ada/, '\x03');
+  await ended;
+  t.match(await server.get('/v1/campaigns/main'), { tally: tabledTally(START, COUNT) });
+  t.match((await server.get('/v1/users?name=Ada')).rows, [{ validNumbers: String(COUNT) }]);
+
+  const launcher = join(home, 'collatz-grid/collatz');
+  const commands = readdirSync(join(home, 'collatz-grid/app/dist/cli/commands')).map((file) => file.replace('.js', ''));
+  for (const name of commands)
+    await t.resolves(run(launcher, [name, '--help'], { env }), `${name} has all that it needs`);
+
+  const bare = terminal(t, [launcher], home, { ...env, COLLATZ_DATA: scratch(t) });
+  await bare.answer(/The address of the project's web page/, `${server.url}/#/`);
+  await bare.answer(/Your key/, '\x04');
+  t.equal((await bare.ended)[0], 2, 'with no arguments it asks for the address too');
+});
+
+t.test("the card's npm line installs the files that npm itself would pack", async (t) => {
+  const prefix = scratch(t);
+  await run('sh', ['-c', card.commands[1][0]], { cwd: prefix, env: { ...process.env, npm_config_prefix: prefix } });
+  t.match((await run(join(prefix, 'bin/collatz'), ['steps', '27'])).stdout, /111 steps/);
+  const [{ files }] = JSON.parse((await run('npm', ['pack', '--dry-run', '--json'], { cwd: ROOT })).stdout);
+  const installed = readdirSync(join(prefix, 'lib/node_modules/collatz-grid'), { recursive: true });
+  t.strictSame(
+    files.filter(({ path }) => !installed.includes(path)),
+    [],
+  );
+});
