@@ -74,7 +74,7 @@ export async function longestTrajectories(sql: Queries, campaignId: number, limi
   const units = await sql<{ id: string; maxStart: bigint }[]>`
     select id, max_start from units where campaign_id = ${campaignId} and state = 'validated' and max_start is not null
     order by max_steps desc, max_start limit ${limit}`;
-  const rows = units.map(({ id, maxStart }) => {
+  const rows = await mapInSlices(units, ({ id, maxStart }) => {
     const { steps, peak } = follow(maxStart);
     return { start: String(maxStart), steps, peak: String(peak), unitId: id };
   });
