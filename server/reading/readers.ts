@@ -17,7 +17,7 @@ const SCAN_REST = 1;
 /** So that one reader who waited for a lock, or for a silent database, does not shut the others out. */
 const LONGEST_REST_MS = 2000;
 /** Hosts count as calling until none has for this long. */
-const QUIET_MS = 3;
+const QUIET_MS = 50;
 
 /** Gives the answer to a question that needs a scan. Await one before asking the next. */
 export type Share = <Answer>(question: Question<Answer>) => Promise<Answer>;
@@ -47,7 +47,7 @@ class HostCalls {
   async giveWay(ms: number): Promise<void> {
     const until = performance.now() + Math.min(ms, LONGEST_REST_MS);
     while (performance.now() < until && (this.underWay > 0 || performance.now() < this.lastEnded + QUIET_MS)) {
-      await sleep(QUIET_MS);
+      await sleep(Math.min(QUIET_MS, until - performance.now()));
     }
   }
 }
