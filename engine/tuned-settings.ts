@@ -19,7 +19,6 @@ const tunedFile = z.object({
       jobs: z.int().min(1).max(4),
       sieveGroupSize: z.int().min(64).max(512),
       sieveGroups: z.int().min(1).max(64),
-      maskBits: z.int().min(6).max(28),
     })
     .partial(),
 });

@@ -13,6 +13,7 @@ export interface TimedRun {
 }
 
 export async function timeRun(engine: Engine, run: Run, method: Method, signal?: AbortSignal): Promise<TimedRun> {
+  await engine.prepare({ ...method, signal });
   const began = performance.now();
   await checkPiece(engine, run, method, signal);
   const seconds = (performance.now() - began) / 1000;

@@ -16,7 +16,6 @@ const CHOICES: [name: keyof Tuned, path: Path, values: number[]][] = [
   ['windowDepth', 'merged', [7, 7.5, 8.5, 9.5]],
   ['sieveGroups', 'sieve', [6, 3, 4, 8, 12]],
   ['sieveGroupSize', 'sieve', [256, 128, 64]],
-  ['maskBits', 'sieve', [26, 24, 22]],
   ['jumpBits', 'merged', [13, 12]],
   ['batchBits', 'merged', [28, 26, 24, 22]],
   ['directJumpBits', 'direct', [20, 18, 16, 14, 12]],
