@@ -1,4 +1,5 @@
 // The known answers of the sieved count. Up to 2^36 numbers they come from applying the definition to each start.
+// Past that, two different kernels agreed on them.
 import type { Piece } from '../../core/tally/pieces.js';
 import type { SievedTally } from '../../core/tally/sieved.js';
 import type { KnownAnswers } from './known-piece.js';
@@ -32,6 +33,7 @@ export const KNOWN_SIEVED: KnownAnswers<SievedTally> = {
     known(MEASURE_START, 2n ** 32n, 441835n, 1405, 2361183241434851757211n, 307053176n),
     known(MEASURE_START, 2n ** 36n, 7072933n, 1604, 2361183241467886223007n, 4940906522n),
     known(MEASURE_START, 2n ** 40n, 113192828n, 1736, 2361183241841065435647n, 80229413335n),
+    known(MEASURE_START, 2n ** 43n, 905434062n, 1736, 2361183241841065435647n, 646891725423n),
     known(MEASURE_START, 2n ** 46n, 7243414318n, 2134, 2361183302700649353967n, 5141277365770n),
   ],
   // The same offsets in 64 strips, as long as a mini unit's.
