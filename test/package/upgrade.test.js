@@ -2,12 +2,16 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import t from 'tap';
+import { buildApp } from '../../dist/server/app.js';
+import { openDatabase } from '../../dist/server/database/open.js';
+import { reviewUnits } from '../../dist/server/validation/review.js';
 import { ROOT, run } from '../deploy/page.js';
 import { scratch } from '../support/cli.js';
 import { createEmptyPostgres, needsPostgres } from '../support/database.js';
-import { hostOn, trueSegments } from '../support/grid.js';
-import { ADMIN } from '../support/server.js';
+import { hostOn, trueSegments, wrongTotals } from '../support/grid.js';
+import { ADMIN, clientOf } from '../support/server.js';
 import { SIEVES, trueSievedTally } from '../support/sieved.js';
 import { tabledTally } from '../support/worker.js';
 import { COUNT, FIXTURES, START, serving, sha256 } from './release.js';
@@ -33,8 +37,11 @@ async function buildFirstRelease(folder) {
   return join(folder, 'dist', 'cli', 'main.js');
 }
 
+let firstRelease;
+const builtFirstRelease = () => (firstRelease ??= buildFirstRelease(scratch(t)));
+
 t.test('on a server upgraded from 1.0.0, that release works beside a sieved campaign', needs, async (t) => {
-  const main = await buildFirstRelease(scratch(t));
+  const main = await builtFirstRelease();
   const { location, drop } = await createEmptyPostgres();
   t.teardown(drop);
   await run('pg_restore', ['--no-owner', '--single-transaction', '-d', location.url, join(FIXTURE, 'backup.dump')]);
@@ -91,4 +98,43 @@ t.test('on a server upgraded from 1.0.0, that release works beside a sieved camp
     t.equal(rows.length, 4);
     for (const row of rows) t.match(row, /^\d+,\d+,,,,/, 'no sieved total is written as a full count');
   });
+});
+
+t.test('an upgrade frees what one account made stuck, and has a check of what was outvoted', needs, async (t) => {
+  const main = pathToFileURL(await builtFirstRelease());
+  const old = {
+    ...(await import(new URL('../server/app.js', main))),
+    ...(await import(new URL('../server/database/open.js', main))),
+  };
+  const { location, drop } = await createEmptyPostgres();
+  t.teardown(drop);
+  /** Gives each unit's state and audit, after `act`. */
+  async function unitsAfter(release, act) {
+    const { sql, close } = await release.openDatabase(location);
+    const { app, context } = await release.buildApp({ sql, adminToken: ADMIN, random: () => 0.5 });
+    try {
+      const server = clientOf(await app.listen({ host: '127.0.0.1', port: 0 }));
+      await act(server, context);
+      return (await server.get('/v1/campaigns/main/units')).rows.map(({ state, audit }) => `${state} ${audit}`);
+    } finally {
+      await app.close();
+      await close();
+    }
+  }
+
+  const before = await unitsAfter(old, async (server) => {
+    const campaign = { name: 'main', start: 2 ** 20, end: 2 ** 20 + 2048, miniSize: 1024, auditRate: 0 };
+    await server.admin('POST', '/v1/admin/campaigns', campaign);
+    const newHost = async (name) => hostOn(server, await server.addUser(name));
+    await (await newHost('honest')).work();
+    for (const name of ['one', 'two']) await (await newHost(name)).work((task) => wrongTotals(task, [7]));
+    const failing = await newHost('failing');
+    for (let i = 0; i < 3; i++) await failing.report(await failing.take(), [], { message: 'Lost.' });
+    await server.admin('PATCH', '/v1/admin/campaigns/main', { auditRate: 0.01 });
+  });
+  t.same(before, ['validated none', 'stuck none']);
+  t.same(await unitsAfter({ openDatabase, buildApp }, (_, context) => reviewUnits(context)), [
+    'validated waiting',
+    'open none',
+  ]);
 });

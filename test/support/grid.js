@@ -39,7 +39,7 @@ export const numbersOf = (task, segments = task.segments) =>
 export const TRUE_TALLY = { full: trueTally, sieved: trueSievedTally };
 
 export const trueSegments = (task) =>
-  task.segments.map((index) => ({ index, ...TRUE_TALLY[task.kind](...boundsOf(task, index)) }));
+  task.segments.map((index) => ({ index, ...TRUE_TALLY[task.kind ?? 'full'](...boundsOf(task, index)) }));
 
 /** The right maxima, with totals that are `by` too low in the segments named, or in all. */
 export const wrongTotals = (task, only = task.segments, by = 1) =>
