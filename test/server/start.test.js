@@ -105,7 +105,7 @@ t.test('a job that fails is logged and runs again, and stopping waits for the ru
       await new Promise(setImmediate);
       events.push('finished');
     };
-    stop = startJobs([{ name: 'tidy', everySeconds: 0, run }], { log });
+    stop = startJobs([{ name: 'tidy', everySeconds: 0, run }], { log, now: () => new Date() });
   });
   await stop();
   t.same(events, ['tidy: broke', 'finished']);
