@@ -50,6 +50,8 @@ export class Action extends Component<Props, State> {
     const dialog = this.dialog.current;
     if (!dialog) return false;
     dialog.showModal();
+    // Focusing Cancel has scrolled a long question to its end.
+    dialog.scrollTop = 0;
     await new Promise((closed) => dialog.addEventListener('close', closed, { once: true }));
     this.setState({ question: undefined });
     return dialog.returnValue === 'yes';

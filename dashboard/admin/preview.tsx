@@ -32,8 +32,8 @@ export const Touched = ({ hosts, users, devices, topHosts }: Preview) =>
         empty=""
         columns={[
           { head: 'Host', cell: (host) => <HostAndOwner host={host} /> },
-          { head: 'Tasks', style: 'number', cell: (row) => grouped(row.tasks) },
-          { head: 'Credit', style: 'number', cell: (row) => credit(row.credit) },
+          { head: 'Tasks', style: 'number extra', cell: (row) => grouped(row.tasks) },
+          { head: 'Credit', style: 'number extra', cell: (row) => credit(row.credit) },
         ]}
       />
     </Fragment>

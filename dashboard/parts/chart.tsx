@@ -50,7 +50,7 @@ export class Chart extends Component<Props, { index: number | null }> {
     return {
       width,
       height,
-      padding: [10, 16, 0, 0],
+      padding: [10, 20, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false } },
       tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'Etc/UTC'),

@@ -137,7 +137,14 @@ function taskOf(unit, host, state, turn, now) {
   const voted = state !== 'leased' && state !== 'error';
   return {
     ...{ nonce: 1, unitId: unit.id, userId: host.userId, hostId: host.id, campaignId: 1, setupId: host.setupId },
-    ...{ segments: toMask(ALL), isCheck: false, trusted: false, state, charged: LARGE, turn: voted ? turn : null },
+    ...{
+      segments: toMask(ALL),
+      isCheck: false,
+      trusted: state === 'error',
+      state,
+      charged: LARGE,
+      turn: voted ? turn : null,
+    },
     leasedAt: new Date(ended - takes),
     deadline: new Date(now + DAY / 6),
     reportedAt: state === 'leased' ? null : new Date(ended),
@@ -181,8 +188,11 @@ async function addUnits(sql, hosts, now) {
     const first = Math.floor(random() * hosts.length);
     const wrong = stage === 'validated' && past % 97 === -1;
     for (const [i, state] of [...(wrong ? ['invalid'] : []), ...TASKS[stage]].entries()) {
-      const host =
-        state === 'invalid' ? pick(hosts.filter(({ faulty }) => faulty)) : hosts[(first + 5 * i) % hosts.length];
+      const at = (turn) => hosts[(first + 5 * turn) % hosts.length];
+      const suspects = hosts.filter(
+        ({ faulty, userId }) => faulty && userId !== at(1).userId && userId !== at(2).userId,
+      );
+      const host = state === 'invalid' ? pick(suspects) : at(i);
       tasks.push(taskOf(unit, host, state, i + 1, now));
     }
   }

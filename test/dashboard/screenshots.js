@@ -40,7 +40,7 @@ async function saveForReadme(browser, url) {
       background: '#fbecc5',
     });
   });
-  const { y } = await page.getByRole('region', { name: 'Join the search' }).boundingBox();
+  const { y } = await page.getByRole('region', { name: 'Longest trajectories' }).boundingBox();
   await page.screenshot({
     path: join(folder, 'dashboard.png'),
     fullPage: true,
