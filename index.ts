@@ -13,8 +13,8 @@ import { countRange } from './engine/count.js';
 import { chooseDevices, listDevices, withChosenEngine } from './engine/devices.js';
 import type { Device, Engine } from './engine/engine.js';
 import { openEngine } from './engine/process/child-engine.js';
-import { SieveCheckpoint } from './engine/sieve-checkpoint.js';
-import { findRecords } from './engine/step-records.js';
+import { SieveCheckpoint } from './engine/records/sieve-checkpoint.js';
+import { findRecords } from './engine/records/step-records.js';
 import { proveTable } from './records/prove.js';
 
 export { Failure, InputError } from './core/failure.js';

@@ -5,7 +5,7 @@ import { lesser, parseNumber } from '../../core/numbers.js';
 import { endOf, type Range } from '../../core/range.js';
 import { recordRange } from '../../core/records/range.js';
 import { type FindSource, RECORD_KINDS, type RecordKind, type RecordRow } from '../../core/records/table.js';
-import { findRecords } from '../../engine/step-records.js';
+import { findRecords } from '../../engine/records/step-records.js';
 import { proveTable } from '../../records/prove.js';
 import { addEngineFlags, type EngineFlags, withEngine } from '../engine-flags.js';
 import { serverOption } from '../options.js';

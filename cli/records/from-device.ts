@@ -1,6 +1,6 @@
 // The finds for `collatz records 1 TO`: from the data directory as far as it has them, and then from a device.
 import type { FindSource } from '../../core/records/table.js';
-import { SieveCheckpoint } from '../../engine/sieve-checkpoint.js';
+import { SieveCheckpoint } from '../../engine/records/sieve-checkpoint.js';
 import { type EngineFlags, withEngine } from '../engine-flags.js';
 import type { RecordPrinter } from './printer.js';
 

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, records } from 'collatz-grid';
 import t from 'tap';
-import { SieveCheckpoint } from '../../dist/engine/sieve-checkpoint.js';
+import { SieveCheckpoint } from '../../dist/engine/records/sieve-checkpoint.js';
 import { collatz, scratch, startCollatz } from '../support/cli.js';
 import { needsOpenCl } from '../support/engine.js';
 import { everyStart } from '../support/every-start.js';

@@ -1,15 +1,15 @@
 // The sieved count from 1 that `records` runs, kept in the data directory. It serves every later run, of any kind.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { jsonText } from '../core/json.js';
-import { bigInput } from '../core/number-schemas.js';
-import { endOf, gapsIn, type Range } from '../core/range.js';
-import type { FindsBelow } from '../core/records/table.js';
-import { joinPieces, type Piece } from '../core/tally/pieces.js';
-import { type SievedTally, sievedCount } from '../core/tally/sieved.js';
-import { selfTest } from './calibrate/known-answers.js';
-import { readChecksummed, writeChecksummed } from './checksummed-file.js';
-import type { Engine } from './engine.js';
+import { jsonText } from '../../core/json.js';
+import { bigInput } from '../../core/number-schemas.js';
+import { endOf, gapsIn, type Range } from '../../core/range.js';
+import type { FindsBelow } from '../../core/records/table.js';
+import { joinPieces, type Piece } from '../../core/tally/pieces.js';
+import { type SievedTally, sievedCount } from '../../core/tally/sieved.js';
+import { selfTest } from '../calibrate/known-answers.js';
+import { readChecksummed, writeChecksummed } from '../checksummed-file.js';
+import type { Engine } from '../engine.js';
 
 const SAVE_MS = 10_000;
 

@@ -1,8 +1,8 @@
-import { bitLength, lesser } from '../core/numbers.js';
-import { endOf, type Range } from '../core/range.js';
-import { type RecordRow, recordRow } from '../core/records/table.js';
-import { type CountOptions, countRanges } from './count.js';
-import type { Engine } from './engine.js';
+import { bitLength, lesser } from '../../core/numbers.js';
+import { endOf, type Range } from '../../core/range.js';
+import { type RecordRow, recordRow } from '../../core/records/table.js';
+import { type CountOptions, countRanges } from '../count.js';
+import type { Engine } from '../engine.js';
 
 type SearchOptions = Pick<CountOptions<'full'>, 'onProgress' | 'signal'>;
 
