@@ -7,14 +7,16 @@ import { brotliDecompressSync } from 'node:zlib';
 import t from 'tap';
 import { readConfig } from '../../dist/cli/worker/config-file.js';
 import { VERSION } from '../../dist/core/version.js';
+import { SieveCheckpoint } from '../../dist/engine/records/sieve-checkpoint.js';
 import { readTuned } from '../../dist/engine/tuned-settings.js';
 import { run } from '../deploy/page.js';
 import { scratch } from '../support/cli.js';
 import { createEmptyPostgres, needsPostgres } from '../support/database.js';
 import { MINI, trueSegments, trueTally } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';
+import { trueSievedTally } from '../support/sieved.js';
 import { storedTasks, tabledTally, workerHere } from '../support/worker.js';
-import { COUNT, FIXTURES, migrationChecksums, START, serving, sha256 } from './release.js';
+import { CHECKPOINT_END, COUNT, FIXTURES, migrationChecksums, SIEVED_END, START, serving, sha256 } from './release.js';
 
 const needs = (program) => (spawnSync(program, ['--version']).error ? { skip: `${program} is not installed` } : {});
 
@@ -52,6 +54,20 @@ async function storedVoteCounts(t, server, { hostToken, pendingTask }) {
   t.same((await server.get('/v1/campaigns/small')).tally, trueTally(2 ** 20, 2 ** 20 + 2 * MINI));
 }
 
+/** The same for a sieved vote, with its finds. */
+async function storedFindsCount(t, server, token) {
+  await server.admin('PATCH', '/v1/admin/campaigns/records', { state: 'running' });
+  const [task] = (await server.lease({ token })).body.tasks;
+  await server.ok('PUT', `/v1/tasks/${task.id}/result`, token, { segments: trueSegments(task) });
+  const { finds, ...tally } = trueSievedTally(1, SIEVED_END);
+  t.has(await server.get('/v1/campaigns/records'), { state: 'done', sievedTally: tally });
+  const { rows } = await server.get('/v1/campaigns/records/finds?limit=1000');
+  t.same(
+    rows.map(({ start }) => start),
+    finds,
+  );
+}
+
 t.test('this version has a fixture', async (t) => t.ok(readdirSync(FIXTURES).includes(VERSION), 'npm run fixture'));
 
 for (const version of readdirSync(FIXTURES)) {
@@ -69,6 +85,7 @@ for (const version of readdirSync(FIXTURES)) {
         t.hasStrict(await server.get(path, ADMIN), reply, path);
       await workerResumes(t, server, folder, release);
       await storedVoteCounts(t, server, release);
+      if (release.sievingToken) await storedFindsCount(t, server, release.sievingToken);
     });
 
   t.test(`no migration of ${version} has been edited`, async (t) => {
@@ -91,5 +108,11 @@ for (const version of readdirSync(FIXTURES)) {
 
   t.test(`the tuned settings of ${version} are read`, async (t) => {
     t.same(readTuned(join(folder, 'data'), release.tuned.device), release.tuned.settings);
+  });
+
+  if (!release.sievingToken) continue;
+  t.test(`what ${version} sieved for its record tables is read`, async (t) => {
+    const finds = trueSievedTally(1, CHECKPOINT_END).finds.map(BigInt);
+    t.strictSame(new SieveCheckpoint(join(folder, 'data')).found, { below: BigInt(CHECKPOINT_END), finds });
   });
 }

@@ -13,10 +13,14 @@ import { collatz } from '../support/cli.js';
 import { createEmptyPostgres } from '../support/database.js';
 import { boundsOf, hostOn, MINI, wrongTotals } from '../support/grid.js';
 import { ADMIN } from '../support/server.js';
+import { SIEVES } from '../support/sieved.js';
 import { relay, storedTasks, until, workerHere } from '../support/worker.js';
-import { COUNT, FIXTURES, migrationChecksums, START, serving } from './release.js';
+import { CHECKPOINT_END, COUNT, FIXTURES, migrationChecksums, SIEVED_END, START, serving } from './release.js';
 
-const TUNED = { device: { platform: 'Acme', name: 'Card 1', driver: '1.0' }, settings: { groupSize: 128, jobs: 2 } };
+const TUNED = {
+  device: { platform: 'Acme', name: 'Card 1', driver: '1.0' },
+  settings: { groupSize: 128, jobs: 2, sieveGroups: 4 },
+};
 
 const folder = join(FIXTURES, VERSION);
 if (existsSync(folder) && !process.argv.includes('--replace')) {
@@ -47,6 +51,26 @@ async function volunteers(server) {
   return { pendingTask: pending.id, hostToken: chen.token };
 }
 
+/** A sieved unit that is validated, and one that waits for its replica. Gives the host that is to send that. */
+async function recordSearch(server) {
+  const campaign = {
+    name: 'records',
+    kind: 'sieved',
+    start: 1,
+    end: SIEVED_END,
+    miniSize: SIEVED_END / 2,
+    auditRate: 0,
+  };
+  await server.admin('POST', '/v1/admin/campaigns', campaign);
+  const first = await hostOn(server, await server.addUser('first'), SIEVES);
+  const second = await hostOn(server, await server.addUser('second'), SIEVES);
+  for (const host of [first, second, first]) await host.work();
+  await server.admin('PATCH', '/v1/admin/campaigns/records', { state: 'paused' });
+  const counted = await collatz(['records', '1', String(CHECKPOINT_END), '--device', 'cpu', '--data', data]);
+  if (counted.status !== 0) throw new Error(counted.stderr);
+  return second.token;
+}
+
 /** A real worker, stopped with one result acknowledged, two unsent, and one task counted in part. */
 async function stoppedWorker(server) {
   const campaign = { name: 'main', start: String(START), end: String(START + COUNT), miniSize: '2^18' };
@@ -73,15 +97,17 @@ async function stoppedWorker(server) {
 const PATHS = [
   ...['/v1/campaigns/main', '/v1/campaigns/small', '/v1/units/1', '/v1/units/2', '/v1/users/1', '/v1/users/2'],
   ...['/v1/leaderboard?by=user', '/v1/leaderboard?by=team', '/v1/admin/quotas/users/1', '/v1/admin/blocks'],
+  ...['/v1/campaigns/records', '/v1/campaigns/records/finds'],
 ];
 
 const release = await serving({ directory: database }, async (server) => {
   const held = await volunteers(server);
+  const sievingToken = await recordSearch(server);
   const serverUrl = await stoppedWorker(server);
   const replies = {};
   for (const path of PATHS) replies[path] = await server.get(path, ADMIN);
   const routes = server.routes.filter((route) => /^(?!HEAD)\w+ \/(v1|stats|healthz|metrics)/.test(route));
-  return { migrations: migrationChecksums(), serverUrl, ...held, tuned: TUNED, replies, routes };
+  return { migrations: migrationChecksums(), serverUrl, ...held, sievingToken, tuned: TUNED, replies, routes };
 });
 writeTuned(data, TUNED.device, TUNED.settings);
 

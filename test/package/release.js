@@ -12,6 +12,9 @@ export const FIXTURES = join(ROOT, 'test', 'fixtures');
 /** The range that the fixture's worker is in the middle of. */
 export const [START, COUNT] = [2n ** 71n, 2n ** 20n];
 
+/** Where the fixture's sieved campaign ends, and how far its `collatz records` has sieved. Both begin at 1. */
+export const [SIEVED_END, CHECKPOINT_END] = [2 ** 20, 2 ** 24 + 2 ** 20];
+
 /** The server's clock stands here, so that no stored task ever expires. */
 const NOW = new Date('2030-01-10T12:00:00Z');
 
