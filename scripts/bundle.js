@@ -13,8 +13,7 @@ const SYSTEM_NAMES = { linux: 'linux', win32: 'windows', darwin: 'macos' };
 
 /** What only a server needs. Windows takes minutes to unpack many small files. */
 const SERVER_PACKAGES = /fastify|pglite|postg|prom-client|preact|uplot|^tar$/;
-const SERVER_CODE =
-  /^dist\/(server|web|bench|index\.|cli\/(admin|local)|cli\/commands\/(admin|server|local)\.|\.tsbuildinfo)/;
+const SERVER_CODE = /^dist\/(server|web|bench|index\.|cli\/local|cli\/commands\/(admin|server|local)\.|\.tsbuildinfo)/;
 const NEVER_RUN = /\.([cm]?ts|map)$|(^|\/)(\.bin|(readme|changelog|history)\.md)$|\/koffi\/(doc|vendor)$/i;
 
 function fail(message) {
