@@ -7,6 +7,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
@@ -22,7 +23,9 @@ const isSlow = (file) => /^\/\/ Slow:/m.test(readFileSync(file, 'utf8'));
 const leftOut = namesFiles || given.includes('--all') ? [] : all.filter(isSlow);
 const files = namesFiles ? [] : all.filter((file) => !leftOut.includes(file));
 
-const tap = spawn(process.execPath, ['node_modules/tap/dist/esm/run.mjs', '--reporter=tap', ...forTap, ...files], {
+// Left to itself tap keeps a core free, and so runs one file at a time on two.
+const options = ['--reporter=tap', `--jobs=${Math.min(availableParallelism(), 4)}`];
+const tap = spawn(process.execPath, ['node_modules/tap/dist/esm/run.mjs', ...options, ...forTap, ...files], {
   stdio: ['ignore', 'pipe', 'inherit'],
 });
 const closed = once(tap, 'close');
