@@ -118,7 +118,7 @@ export async function scan(
   signal?.throwIfAborted();
   const [device] = chooseDevices(await listDevices(), String(selector)).devices as [Device];
   if (path && !device.paths[kind].includes(path)) {
-    throw new InputError('The CPU engine has only the direct path. Leave out the path, or use an OpenCL device.');
+    throw new InputError('The CPU engine has no merged path. Leave out the path, or use an OpenCL device.');
   }
   const engine = await openEngine(device, { dataDirectory });
   try {

@@ -66,7 +66,7 @@ function selected(flags: EngineFlags, listed: Device[]): Device[] {
       .flat()
       .includes(flags.path)
   ) {
-    throw new Failure('The CPU engine has only the direct path. Leave out --path merged, or use an OpenCL device.');
+    throw new Failure('The CPU engine has no merged path. Leave out --path merged, or use an OpenCL device.');
   }
   return devices;
 }

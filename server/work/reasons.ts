@@ -82,7 +82,11 @@ async function lackOfWork(sql: Queries, { host, campaigns }: LeaseState, holds: 
     return refusal('no-campaign', 2 * SOON, 'No campaign is running: the admin has paused the work.');
   }
   const state = campaigns.length > 0 ? 'Every campaign is done' : 'This server has no campaign yet';
-  return refusal('no-campaign', 2 * SOON, `${state}. Its admin can create one with POST /v1/admin/campaigns.`);
+  return refusal(
+    'no-campaign',
+    2 * SOON,
+    `${state}. Its admin can create one with "collatz admin campaigns create", or POST /v1/admin/campaigns.`,
+  );
 }
 
 /** Why a search for work found none. */

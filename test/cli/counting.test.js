@@ -53,7 +53,7 @@ t.test('what cannot be done gets one sentence, and the status for its kind', onL
     [2, /"cuda" is no device/, 'scan', '1', '10', '--device', 'cuda'],
     [1, /No GPU found/, 'scan', '1', '10', '--device', 'gpu'],
     [1, /No OpenCL device found/, 'bench', '--device', 'opencl'],
-    [1, /only the direct path/, 'scan', '1', '10', '--device', 'cpu', '--path', 'merged'],
+    [1, /has no merged path/, 'scan', '1', '10', '--device', 'cpu', '--path', 'merged'],
     [1, /no settings to tune/, 'tune', '--device', 'cpu'],
   ]) {
     const ended = await collatz(args, NO_OPENCL);

@@ -33,7 +33,7 @@ t.test('scan refuses what it cannot do, and can be aborted', async (t) => {
   t.type(await t.rejects(scan(0n, 1n)), InputError);
   t.type(await t.rejects(scan('2^128', 1)), InputError);
   t.type(await t.rejects(scan(1, 1, { path: 'quick' })), InputError);
-  await t.rejects(scan(1, 1, { device: 'cpu', path: 'merged' }), /only the direct path/);
+  await t.rejects(scan(1, 1, { device: 'cpu', path: 'merged' }), /has no merged path/);
   t.type(await t.rejects(scan(1, 1, { device: 99 })), Failure);
   const stop = new AbortController();
   const onProgress = () => stop.abort(new Error('enough'));
