@@ -18,12 +18,15 @@ export interface TaskRow extends Omit<Task, 'segments' | 'votes'> {
   votes: Buffer | null;
 }
 
-/** `rest` follows `where`, and sees the unit as `u`. */
+/**
+ * `rest` follows `where`, and sees the unit as `u` and its campaign as `c`. `limit 1` makes the unit come first. With a
+ * plain join, a plan that was made while there were few units may start from the campaign, and read all of its units.
+ */
 export const selectUnits = (sql: Queries, rest: Fragment): Query<UnitRow> => sql`
   select u.id, u.campaign_id, u.start, u.count, u.size, u.state, u.quorum, c.kind, ${tallyColumnList(sql)},
     u.audit_segments, u.audit, u.pruned, u.wants, u.barred, u.review_at,
     c.mini_size, c.audit_rate, c.deadline_seconds
-  from units u join campaigns c on c.id = u.campaign_id
+  from units u, lateral (select * from campaigns where id = u.campaign_id limit 1) c
   where ${rest}`;
 
 export const selectTasks = (sql: Queries, condition: Fragment): Query<TaskRow> => sql`

@@ -8,7 +8,7 @@ import { allowance } from '../quotas/allowance.js';
 import { parseTaskId, type TaskKey } from '../units/task-id.js';
 import type { Want } from '../units/unit.js';
 import { type Standing, standing } from '../validation/probation.js';
-import type { QuickTransaction } from './quick-transaction.js';
+import { hostWithUser, type QuickTransaction } from './quick-transaction.js';
 
 export interface AskingHost extends HostCredential, Standing {
   hostId: string;
@@ -95,7 +95,7 @@ export async function lockLeaseState(
         (select coalesce(reason, '') from blocked_setups where setup_id = h.setup_id limit 1) as block,
         coalesce((select min(deadline) from tasks where state = 'leased') < ${now}, false) as overdue,
         (select contact from settings), (select notice from settings)
-      from hosts h join users u on u.id = h.user_id, lateral (${standing(tx)}) standing
+      from ${hostWithUser(tx)}, lateral (${standing(tx)}) standing
       where h.id = ${caller.id}`,
     // A union, not an `or`, so that each half has its own index. `limit 1` keeps the planner from turning the look-up of
     // each task's unit into a join that reads all units.

@@ -20,6 +20,10 @@ const planForIndexes = (tx: Queries): Fragment => tx`
   set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
     set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true)`;
 
+/** Host `h` and its user `u`. With a plain join, a plan that was made while there were few hosts may read them all. */
+export const hostWithUser = (tx: Queries): Fragment =>
+  tx`hosts h cross join lateral (select * from users where id = h.user_id limit 1) u`;
+
 export async function quickTransaction<T>(sql: Sql, work: (transaction: QuickTransaction) => Promise<T>): Promise<T> {
   const tx = await sql.reserve();
   let open = false;

@@ -10,7 +10,7 @@ import { type Task, type Unit, withTasks } from '../units/unit.js';
 import { prepareVerdicts } from '../validation/apply.js';
 import { screen } from '../validation/screen.js';
 import { screenAhead } from './large-results.js';
-import { quickTransaction } from './quick-transaction.js';
+import { hostWithUser, quickTransaction } from './quick-transaction.js';
 import { digestOf, requireOwnSegments, votesOf, withResult } from './result.js';
 import { isShutOut } from './shut-out.js';
 
@@ -32,7 +32,7 @@ export async function report(context: Context, host: HostCaller, taskId: string,
       selectTasks(tx, tx`t.unit_id = ${unitId}`),
       tx<Reporter[]>`
         select h.token_hash, h.retired, u.team_id, h.setup_id as report_setup_id, ${isShutOut(tx)} as shut_out
-        from hosts h join users u on u.id = h.user_id left join tasks t on t.id = ${id}
+        from ${hostWithUser(tx)} left join tasks t on t.id = ${id}
         where h.id = ${host.id}`,
     ]);
     const { shutOut, teamId, reportSetupId } = confirmHost(host, reporter);
