@@ -53,6 +53,7 @@ export function toMask(segments: readonly number[]): string {
 }
 
 export function fromMask(mask: string): number[] {
+  if (mask === '0') return [];
   if (mask === '-1') return [...ALL];
   const bits = BigInt.asUintN(SEGMENTS_PER_UNIT, BigInt(mask)).toString(2);
   return ALL.filter((index) => bits[bits.length - 1 - index] === '1');

@@ -1,4 +1,5 @@
 import { Counter } from 'prom-client';
+import { z } from 'zod';
 import { idParams } from '../../core/protocol/names.js';
 import {
   leaseReply,
@@ -62,9 +63,12 @@ export const workRoutes: Feature = (app, context) => {
         tags,
         summary: 'Report a task, and hand back the segments left out',
         params: idParams,
-        body: resultRequest.meta({
-          examples: [{ segments: [{ index: 0, maxSteps: 178, maxStart: '871', totalSteps: '59542' }] }],
-        }),
+        // Compiled, the schema reads a result's 64 segments twice as fast. `meta` would undo that, so it comes first.
+        body: z.compile(
+          resultRequest.meta({
+            examples: [{ segments: [{ index: 0, maxSteps: 178, maxStart: '871', totalSteps: '59542' }] }],
+          }),
+        ),
         response: { 200: resultReply },
       },
     },
