@@ -1,7 +1,7 @@
 // Leases on a large server, alone and beside a crowd of readers; and the cycle rate against another build's.
 //
 //   node dist/bench/readers.js --database postgres://user:password@127.0.0.1:5432/postgres
-//     [--baseline FOLDER] [--users 100000] [--readers 40] [--seconds 16] [--rounds 6]
+//     [--baseline FOLDER] [--users 100000] [--readers 40] [--seconds 16] [--rounds 16]
 //
 // FOLDER is a built copy of an earlier release. The user must be allowed to create databases. It exits 1 on a miss.
 import { once } from 'node:events';
@@ -15,7 +15,8 @@ import type { Crowd, CrowdTimes } from './readers-crowd.js';
 
 const SLOWDOWN_TARGET = 3;
 const CLIENTS = 8;
-const WARM_UP_SECONDS = 8;
+/** Until then, V8 is still compiling the server. */
+const WARM_UP_SECONDS = 20;
 const ROUND_SECONDS = 3;
 
 const USER_PAGE = '/v1/users/7';
@@ -40,7 +41,7 @@ const { values } = parseArgs({
     users: { type: 'string', default: '100000' },
     readers: { type: 'string', default: '40' },
     seconds: { type: 'string', default: '16' },
-    rounds: { type: 'string', default: '6' },
+    rounds: { type: 'string', default: '16' },
   },
 });
 const seconds = Number(values.seconds);
@@ -59,6 +60,8 @@ async function openGrid(server: string, main?: string): Promise<Grid> {
   while (hosts.length < CLIENTS) hosts.push(await addHost(site, `user ${hosts.length}`));
   const grid = { site, hosts };
   await cycle(grid, CLIENTS, WARM_UP_SECONDS);
+  // Else the rate would depend on when autovacuum comes by: 1.0.0 slows down until its units are analysed.
+  await site.sql`vacuum analyze units, tasks`;
   return grid;
 }
 
