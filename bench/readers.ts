@@ -1,7 +1,7 @@
 // Leases on a large server, alone and beside a crowd of readers; and the cycle rate against another build's.
 //
 //   node dist/bench/readers.js --database postgres://user:password@127.0.0.1:5432/postgres
-//     [--baseline FOLDER] [--users 100000] [--readers 40] [--seconds 16] [--rounds 16]
+//     [--baseline FOLDER] [--users 100000] [--readers 40] [--seconds 16] [--rounds 120]
 //
 // FOLDER is a built copy of an earlier release. The user must be allowed to create databases. It exits 1 on a miss.
 import { once } from 'node:events';
@@ -17,7 +17,8 @@ const SLOWDOWN_TARGET = 3;
 const CLIENTS = 8;
 /** Until then, V8 is still compiling the server. */
 const WARM_UP_SECONDS = 20;
-const ROUND_SECONDS = 3;
+/** Short, so that both builds meet the same swings in the machine's speed. */
+const ROUND_SECONDS = 0.5;
 
 const USER_PAGE = '/v1/users/7';
 const SCANNED = [
@@ -41,7 +42,7 @@ const { values } = parseArgs({
     users: { type: 'string', default: '100000' },
     readers: { type: 'string', default: '40' },
     seconds: { type: 'string', default: '16' },
-    rounds: { type: 'string', default: '16' },
+    rounds: { type: 'string', default: '120' },
   },
 });
 const seconds = Number(values.seconds);
@@ -58,11 +59,16 @@ async function openGrid(server: string, main?: string): Promise<Grid> {
   await writeCommunity(site.sql, Number(values.users));
   const hosts: SimulatedHost[] = [];
   while (hosts.length < CLIENTS) hosts.push(await addHost(site, `user ${hosts.length}`));
-  const grid = { site, hosts };
-  await cycle(grid, CLIENTS, WARM_UP_SECONDS);
+  return { site, hosts };
+}
+
+/** In turns, and only when all are open: a server that has been idle for a minute is slow again. */
+async function warmUp(grids: Grid[]): Promise<void> {
+  for (let second = 0; second < WARM_UP_SECONDS; second++) {
+    for (const grid of grids) await cycle(grid, CLIENTS, 1);
+  }
   // Else the rate would depend on when autovacuum comes by: 1.0.0 slows down until its units are analysed.
-  await site.sql`vacuum analyze units, tasks`;
-  return grid;
+  for (const { site } of grids) await site.sql`vacuum analyze`;
 }
 
 /** Leases and reports for a while, with this many hosts at a time. Gives the milliseconds of each lease. */
@@ -91,13 +97,15 @@ async function compareRates(ours: Grid, theirs: Grid): Promise<void> {
   const rates = new Map<Grid, number[]>([ours, theirs].map((grid) => [grid, []]));
   for (let round = 0; round < Number(values.rounds); round++) {
     for (const grid of round % 2 === 0 ? [ours, theirs] : [theirs, ours]) {
-      rates.get(grid)?.push((await cycle(grid, CLIENTS, ROUND_SECONDS)).length / ROUND_SECONDS);
+      const began = performance.now();
+      const cycles = await cycle(grid, CLIENTS, ROUND_SECONDS);
+      rates.get(grid)?.push((1000 * cycles.length) / (performance.now() - began));
     }
   }
   const [own = [], other = []] = rates.values();
-  console.log(`\nCycles a second, with ${CLIENTS} hosts at a time`);
-  console.log(`this build: ${mean(own).toFixed(0)} (${own.map(Math.round).join(', ')})`);
-  console.log(`baseline:   ${mean(other).toFixed(0)} (${other.map(Math.round).join(', ')})`);
+  row(`\nCycles a second, with ${CLIENTS} hosts at a time`.padEnd(49), 'mean', 'p10', 'p90');
+  row('this build', mean(own), quantile(own, 0.1), quantile(own, 0.9));
+  row('baseline', mean(other), quantile(other, 0.1), quantile(other, 0.9));
   console.log(`${(mean(own) / mean(other)).toFixed(2)} times, target 1: ${verdict(mean(own) >= mean(other))}`);
 }
 
@@ -148,7 +156,9 @@ async function compareLeases(grid: Grid): Promise<void> {
 
 await runBenchmark(values.database, async (server) => {
   const grid = await openGrid(server);
-  if (values.baseline) await compareRates(grid, await openGrid(server, resolve(values.baseline, 'dist/cli/main.js')));
+  const baseline = values.baseline && (await openGrid(server, resolve(values.baseline, 'dist/cli/main.js')));
+  await warmUp(baseline ? [grid, baseline] : [grid]);
+  if (baseline) await compareRates(grid, baseline);
   await timeRoutes(grid);
   await compareLeases(grid);
 });
