@@ -28,8 +28,8 @@ const SignIn = () => (
           </label>
         </Action>
         <p class="muted small">
-          It is the server's <code>COLLATZ_ADMIN_TOKEN</code>, or the one that <code>collatz local --keep-open</code>{' '}
-          printed.
+          It is the server's <code>COLLATZ_ADMIN_TOKEN</code>, a named token, or the one that{' '}
+          <code>collatz local --keep-open</code> printed.
         </p>
       </div>
     </Card>

@@ -13,7 +13,7 @@ import { Badge, Card, Fact, Facts, Heading, NameLink, Table } from '../parts/lay
 import { Live } from '../parts/live.js';
 import { Paged } from '../parts/paged.js';
 import { type ComponentChildren, Fragment, h } from '../vendor/preact.js';
-import { UserList } from './volunteers.js';
+import { MemberList } from './volunteers.js';
 
 type User = Reply<typeof publicUser>;
 type Host = Reply<typeof publicHost>;
@@ -98,7 +98,7 @@ export const TeamPage = ({ id }: { id: string }) => (
           <Leaderboard key={id} by="user" filter={() => path`&teamId=${id}`} />
         </Card>
         <Card title="Members">
-          <UserList route={path`teams/${id}/members`} />
+          <MemberList teamId={id} />
         </Card>
       </Fragment>
     )}

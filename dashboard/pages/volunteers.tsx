@@ -50,12 +50,16 @@ const List = <Row extends Credit>({
   </Paged>
 );
 
-export const UserList = ({ route }: { route: string }) => (
-  <List route={route} columns={USERS} empty="There is no user yet." />
+export const MemberList = ({ teamId }: { teamId: string }) => (
+  <List
+    route={path`teams/${teamId}/members`}
+    columns={USERS.filter(({ head }) => head !== 'Team')}
+    empty="This team has no member."
+  />
 );
 
 const LISTS: Record<Earner, () => ComponentChildren> = {
-  user: () => <UserList route="users" />,
+  user: () => <List route="users" columns={USERS} empty="There is no user yet." />,
   team: () => <List route="teams" columns={TEAMS} empty="There is no team yet." />,
   host: () => <List route="hosts" columns={HOSTS} empty="There is no host yet." />,
 };
