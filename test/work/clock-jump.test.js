@@ -3,8 +3,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
 import { startJobs } from '../../dist/server/background-jobs.js';
-import { MINI, testGrid } from '../support/grid.js';
+import { claimTable } from '../../dist/server/records/store.js';
+import { LARGE, MINI, numbersOf, testGrid } from '../support/grid.js';
 import { testServer } from '../support/server.js';
+import { SIEVES } from '../support/sieved.js';
 
 const [DAY, YEAR] = [86_400, 365 * 86_400];
 const FAILURE = { message: 'The device was lost.' };
@@ -93,6 +95,28 @@ t.test('a unit that seemed overdue then is open to volunteers again', async (t) 
   const task = await absent.take();
   await duringJump(grid, grid.runJobs);
   t.equal((await other.take()).unitId, task.unitId);
+});
+
+t.test("what a user earned then does not lengthen the user's lead of 16 large units", async (t) => {
+  const grid = await testGrid(t, { minis: 64 * 20 });
+  const [host, replica] = await grid.volunteers(2);
+  await duringJump(grid, async () => {
+    await host.work();
+    await replica.work();
+  });
+  const held = [];
+  for (const size of ['large', 'mini']) held.push(...(await host.lease({ size, max: 64 })).tasks);
+  t.equal(
+    held.reduce((sum, task) => sum + numbersOf(task), 0),
+    16 * LARGE,
+  );
+});
+
+t.test('a record table that a server claimed then is free for another', async (t) => {
+  const grid = await testGrid(t, { kind: 'sieved', start: 1, end: 2 ** 20, miniSize: 2 ** 19, quorum: 1 });
+  await (await grid.volunteer(SIEVES)).work();
+  t.ok(await duringJump(grid, () => claimTable(grid.context, 'delay')));
+  t.equal((await grid.get('/v1/campaigns/main/records?kind=delay')).rows.at(-1)?.start, '511935');
 });
 
 t.test('a rate limit does not last a year', async (t) => {
