@@ -1,5 +1,4 @@
 // Slow: it builds and runs many kernels.
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
 import { StepLimitError } from '../../dist/core/reference.js';
@@ -8,6 +7,7 @@ import { selfTest } from '../../dist/engine/calibrate/known-answers.js';
 import { countRange, countRanges } from '../../dist/engine/count.js';
 import { brokenKernels, cpuEngine, needsOpenCl, openClDevice, testEngine } from '../support/engine.js';
 import { GLIDE_RANGES, glideRow, glideSummaryOf, startWithLinks } from '../support/glide-ranges.js';
+import { stripsAgree } from '../support/strips.js';
 
 const seed = 20261230;
 const SIEVE = { kind: 'glide', path: 'sieve' };
@@ -85,26 +85,15 @@ t.test('a job whose list is full is done again, exactly', needsOpenCl, async (t)
   t.strictSame([numbers.sieve, redone > 0], [0n, true]);
 });
 
-t.test(
-  'strips of every size, each with its own ragged part, give what the direct path gives',
-  needsOpenCl,
-  async (t) => {
-    const engine = await testEngine(t);
-    for (let stripBits = 24; stripBits <= 48; stripBits++) {
-      const edge = fc.bigInt(0n, 2n).map((step) => step * 9999n);
-      const edges = fc.array(fc.tuple(edge, edge), { minLength: 130, maxLength: 270 });
-      const firsts = fc.oneof(fc.bigInt(1n, 2n ** 26n), fc.bigInt(2n ** 60n, 2n ** 127n));
-      const agree = fc.asyncProperty(firsts, edges, async (first, cuts) => {
-        const ranges = cuts.map(([front, back], strip) => ({
-          start: first + (BigInt(strip) << BigInt(stripBits)) + front,
-          count: 2n ** 19n - front - back,
-        }));
-        assert.deepEqual(await countRanges(engine, ranges, SIEVE), await countRanges(engine, ranges, DIRECT));
-      });
-      await fc.assert(agree, { seed: seed + stripBits, numRuns: 1, unbiased: true, endOnFailure: true });
-    }
-    t.equal((await engine.usage()).redone, 0);
-  },
+t.test('strips of every size, each with its own ragged part, give what the direct path gives', needsOpenCl, (t) =>
+  stripsAgree(t, {
+    kind: 'glide',
+    seed,
+    numRuns: 1,
+    leastStrips: 130,
+    count: 2n ** 19n,
+    firsts: fc.oneof(fc.bigInt(1n, 2n ** 26n), fc.bigInt(2n ** 60n, 2n ** 127n)),
+  }),
 );
 
 t.test('the self-test finds a sieve that forgets how high a start has been', needsOpenCl, async (t) => {

@@ -1,14 +1,14 @@
 // Slow: it builds and runs many kernels.
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
 import { StepLimitError } from '../../dist/core/reference.js';
 import { sievedCount } from '../../dist/core/tally/sieved.js';
 import { selfTest } from '../../dist/engine/calibrate/known-answers.js';
-import { countRange, countRanges } from '../../dist/engine/count.js';
+import { countRange } from '../../dist/engine/count.js';
 import { fits, nonEmpty } from '../support/assertions.js';
 import { brokenKernels, cpuEngine, needsOpenCl, openClDevice, testEngine } from '../support/engine.js';
 import { SIEVED_RANGES, sievedRow, summaryOf } from '../support/sieved-ranges.js';
+import { stripsAgree } from '../support/strips.js';
 
 const seed = 20261227;
 const SIEVE = { kind: 'sieved', path: 'sieve' };
@@ -90,25 +90,15 @@ t.test('within 32 KiB, groups of 256 and little memory, the tally is the same', 
   t.ok(usage.memoryBytes <= 48 << 20, `${usage.memoryBytes} bytes`);
 });
 
-t.test(
-  'strips of every size, each with its own ragged part, give what the direct path gives',
-  needsOpenCl,
-  async (t) => {
-    const engine = await testEngine(t);
-    for (let stripBits = 24; stripBits <= 48; stripBits++) {
-      const edge = fc.bigInt(0n, 2n).map((step) => step * 9999n);
-      const edges = fc.array(fc.tuple(edge, edge), { minLength: 40, maxLength: 270 });
-      const agree = fc.asyncProperty(fc.integer({ min: 30, max: 127 }).chain(startOf), edges, async (first, cuts) => {
-        const ranges = cuts.map(([front, back], strip) => ({
-          start: first + (BigInt(strip) << BigInt(stripBits)) + front,
-          count: 2n ** 17n - front - back,
-        }));
-        assert.deepEqual(await countRanges(engine, ranges, SIEVE), await countRanges(engine, ranges, DIRECT));
-      });
-      await fc.assert(agree, { seed: seed + stripBits, numRuns: 2, unbiased: true, endOnFailure: true });
-    }
-    t.equal((await engine.usage()).redone, 0);
-  },
+t.test('strips of every size, each with its own ragged part, give what the direct path gives', needsOpenCl, (t) =>
+  stripsAgree(t, {
+    kind: 'sieved',
+    seed,
+    numRuns: 2,
+    leastStrips: 40,
+    count: 2n ** 17n,
+    firsts: fc.integer({ min: 30, max: 127 }).chain(startOf),
+  }),
 );
 
 t.test('the self-test finds a fault that only long strips show', needsOpenCl, async (t) => {
