@@ -1,7 +1,7 @@
 // Writes a result folder, for `export` and `scan` alike. The files are made in a folder within it, and get their places
 // only when all are whole, the manifest last.
 import { createHash } from 'node:crypto';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import { jsonText } from '../../core/json.js';
@@ -14,13 +14,13 @@ import { type Kind, kindOf } from '../../core/tally/kinds.js';
 import { MIB } from '../../engine/limits.js';
 import { citedChecksum, citedCount, citedGrounds } from './citation.js';
 import { CoveredSum } from './covered.js';
+import { inDraftPlace } from './draft-place.js';
 import { FINDS_FILE, FOLDER_FORMAT, MANIFEST_FILE, PLAIN_NAME, tableFileOf, UNITS_FILE } from './files.js';
 import { openResultFolder, type ResultFolder, withEarlier } from './folder.js';
 import { MOST_FINDS, MOST_MANIFEST_BYTES } from './limits.js';
 import { findsCsv, type RowToWrite, unitsHeader, unitsLines } from './rows-csv.js';
 import type { Stated } from './stated.js';
 
-export const DRAFT_PREFIX = 'unfinished-';
 /** More would not fit a manifest. */
 const MOST_GAPS = 200_000;
 
@@ -60,14 +60,8 @@ export class FolderDraft {
   ) {}
 
   /** What `work` has not published is removed. */
-  static async during<T>(folder: string, kind: Kind, work: (draft: FolderDraft) => Promise<T>): Promise<T> {
-    await mkdir(folder, { recursive: true });
-    const path = await mkdtemp(join(folder, DRAFT_PREFIX));
-    try {
-      return await work(new FolderDraft(folder, path, kind));
-    } finally {
-      await rm(path, { recursive: true, force: true });
-    }
+  static during<T>(folder: string, kind: Kind, work: (draft: FolderDraft) => Promise<T>): Promise<T> {
+    return inDraftPlace(folder, (path) => work(new FolderDraft(folder, path, kind)));
   }
 
   async #write(name: string, parts: Parts<string>): Promise<void> {

@@ -1,13 +1,15 @@
 // The folder of `scan --out`: who may write it, what it holds from earlier runs, and how it is finished.
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, InputError } from '../../core/failure.js';
 import { jsonText } from '../../core/json.js';
 import { VERSION } from '../../core/version.js';
 import { type FileLock, takeLock } from '../../disk/lock.js';
+import { DRAFT_SUFFIX } from '../../disk/replace-file.js';
 import { FailureNotes } from '../../engine/failure-notes.js';
-import { DRAFT_PREFIX, FolderDraft } from '../results/draft.js';
+import { FolderDraft } from '../results/draft.js';
+import { clearOldDrafts } from '../results/draft-place.js';
 import { FINDS_FILE, LOCK_FILE, MANIFEST_FILE, UNFINISHED_FILE, UNITS_FILE } from '../results/files.js';
 import { openResultFolder, type ResultFolder } from '../results/folder.js';
 import { deviceInRows, type RowToWrite } from '../results/rows-csv.js';
@@ -73,6 +75,7 @@ export class ScanFolder {
     this.#lock = await takeLock(join(this.path, LOCK_FILE));
     if (!this.#lock)
       throw new Failure(`Another process is writing ${this.path}. Wait for it, or choose another --out.`);
+    await clearOldDrafts(this.path);
     const { finished, work: stored } = await this.#read();
     if (finished && !this.#hasFailedCard(finished)) return void (await this.discard());
     if (stored) return stored;
@@ -110,9 +113,9 @@ export class ScanFolder {
     return this.#writing(() => writeUnfinished(this.path, work));
   }
 
-  /** Removes the saved work. */
-  discard(): Promise<void> {
-    return rm(join(this.path, UNFINISHED_FILE), { force: true });
+  /** Removes the saved work, and what a run that was killed as it saved has left. */
+  async discard(): Promise<void> {
+    for (const suffix of [DRAFT_SUFFIX, '']) await rm(join(this.path, UNFINISHED_FILE + suffix), { force: true });
   }
 
   /** Writes the result files, for work of which nothing is left. `credit` names who counted. */
@@ -128,7 +131,6 @@ export class ScanFolder {
     const scannedAt = new Date().toISOString();
     const what = plan.shard.of > 1 ? `shard ${shardText(plan.shard)} of a scan` : 'a scan';
     return this.#writing(async () => {
-      await this.#removeOldDrafts();
       await FolderDraft.during(this.path, plan.kind, async (draft) => {
         await draft.writeRows([rows]);
         await draft.writeManifest({
@@ -144,16 +146,6 @@ export class ScanFolder {
       });
       await this.discard();
     });
-  }
-
-  /** A run that was killed as it finished leaves one. */
-  async #removeOldDrafts(): Promise<void> {
-    const drafts = (await readdir(this.path)).filter((name) => new RegExp(`^${DRAFT_PREFIX}\\w{6}$`).test(name));
-    for (const name of drafts) {
-      for (const file of [UNITS_FILE, FINDS_FILE, MANIFEST_FILE])
-        await rm(join(this.path, name, file), { force: true });
-      await rmdir(join(this.path, name)).catch(() => {});
-    }
   }
 
   release(): void {
