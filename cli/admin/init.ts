@@ -95,7 +95,7 @@ function explain({ user, campaign, campaignCreated, workerCommand }: Outcome, se
   const lines = [
     `${campaignCreated ? 'Created' : 'Found'} the ${flag && `${campaign.kind} `}campaign ${quoted(campaign.name)} from ${campaign.start}, with quorum ${campaign.quorum}.`,
     ...(flag ? [printable(campaign.proves)] : []),
-    ...(campaign.assumes ? [printable(`It assumes ${assumptionText(campaign.assumes)}.`)] : []),
+    ...(campaign.assumes ? [`It assumes ${assumptionText(campaign.assumes)}.`] : []),
     ...(campaign.state === 'running'
       ? []
       : [`It is ${campaign.state}, so it gives no new work. For another, add --campaign NAME --start N.`]),

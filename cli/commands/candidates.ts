@@ -4,7 +4,7 @@ import { lesser, parseNumber, START_LIMIT } from '../../core/numbers.js';
 import { findCandidates, type RecordCandidate } from '../../records/candidates.js';
 import { basisOf, reachForTables } from '../evidence/basis.js';
 import { readEvidence } from '../evidence/evidence.js';
-import { tableWithNotes } from '../evidence/table.js';
+import { tableWithProgress } from '../evidence/table.js';
 import { dataOption, jsonOption } from '../options.js';
 import { chooseRecordKind } from '../records/print-table.js';
 import { printJson } from '../terminal/output.js';
@@ -29,7 +29,7 @@ async function candidates({ from, effort, data, json, ...flags }: Flags): Promis
   const kind = chooseRecordKind('delay', search, 'What the folders hold');
   if (found.below === 1n) throw new Failure(`The folders prove no delay table to beat. ${whatToCount ?? ''}`.trim());
   if (whatToCount) console.error(whatToCount);
-  const table = await tableWithNotes(kind, search, { ...found, below: lesser(below, found.below) });
+  const table = await tableWithProgress(kind, search, { ...found, below: lesser(below, found.below) });
   if (table.provedBelow === below) {
     console.error(`The folders prove the delay table below ${found.below}, so no candidate lies below ${below}.`);
     return json ? printJson([]) : undefined;

@@ -64,6 +64,8 @@ async function printCampaignTable(name: string, range: Range | undefined, flags:
   const client = new Client(flags.server);
   const search = await campaignSearch(client, name);
   const kind = chooseRecordKind(flags.kind, search, `The campaign ${quoted(name)}`);
+  if (range && endOf(range) <= search.start)
+    throw new InputError(`The campaign's ${kind} table begins at ${search.start}, and says nothing of smaller starts.`);
   const found = await findsFromServer(client, name);
   const { restsOn } = found;
   const below = range ? endOf(range) : found.below;

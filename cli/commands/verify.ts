@@ -12,7 +12,7 @@ import { openClaims } from '../verify/claims.js';
 import { recountRows } from '../verify/recount.js';
 import { newSeed } from '../verify/sample.js';
 import { type Survey, surveyClaims } from '../verify/survey.js';
-import { type TableVerdict, verifyTables } from '../verify/tables.js';
+import { furtherTables, type TableVerdict, verifyTables } from '../verify/tables.js';
 import { describeVerdict } from '../verify/verdict.js';
 import { wholeNumber } from '../whole-number.js';
 
@@ -46,10 +46,12 @@ async function verify(paths: string[], flags: Flags): Promise<void> {
   if (!flags.json) printScreened(survey);
   const lists = await verifyLists(claims.lists, survey.evidence);
   await withEngine(flags, (engine) => recountRows(survey, engine, { path: flags.path, quiet: flags.json }));
-  const tables: TableVerdict[] = [];
-  for (const evidence of survey.evidence) tables.push(...(await verifyTables(evidence)));
   const { rows, numbers, wrong, coverage } = survey;
-  if (wrong.count > 0 || tables.some(({ fault }) => fault !== null)) process.exitCode = 1;
+  const tables: TableVerdict[] = [];
+  const isAllRight = (): boolean => wrong.count === 0 && tables.every(({ fault }) => fault === null);
+  for (const evidence of survey.evidence) tables.push(...(await verifyTables(evidence)));
+  for (const evidence of survey.evidence) if (isAllRight()) tables.push(...(await furtherTables(evidence, tables)));
+  if (!isAllRight()) process.exitCode = 1;
   const seed = sample?.seed ?? null;
   if (!flags.json) print(describeVerdict(survey, tables, seed).join('\n'));
   reportLists(lists, flags);

@@ -1,11 +1,11 @@
 // What a table, or a search that goes on, can rest on: the folders' count from one start up to its first gap.
 import { type CheckLevel, weakestCheckText } from '../../core/how-checked.js';
 import { greater, lesser } from '../../core/numbers.js';
-import { printable } from '../../core/printable.js';
 import type { RecordKind } from '../../core/records/kinds.js';
 import { assumptionText, type RecordSearch, recordKindsOf } from '../../core/records/search.js';
 import type { FindsBelow } from '../../core/records/table.js';
 import type { Evidence, Reach } from './evidence.js';
+import { requireUnbeatenHolders } from './holders.js';
 import { whatToCount } from './what-to-count.js';
 
 export interface Basis {
@@ -21,14 +21,14 @@ export interface Basis {
 
 /**
  * For tables, a search starts at 1 or at an assumed bound. This is the one that assumes least, of those that go furthest.
- * With `kind`, one that proves no such table is passed over, unless no other has a row.
+ * One that proves no table, or none of `kind`, is passed over, unless no other has a row.
  */
 export function reachForTables({ reaches }: Evidence, to?: bigint, kind?: RecordKind): Reach {
   const possible = reaches.filter(
     ({ search }) => search.start === 1n || (search.assumes && search.start < (to ?? Infinity)),
   );
   const useful = possible.filter(
-    ({ search, below }) => below > search.start && (!kind || recordKindsOf(search).includes(kind)),
+    ({ search, below }) => below > search.start && recordKindsOf(search).some((one) => one === (kind ?? one)),
   );
   const proving = useful.length > 0 ? useful : possible;
   const furthest = proving.map(({ below }) => below).reduce(greater);
@@ -41,15 +41,16 @@ export const reachOfFolders = (evidence: Evidence): Reach =>
     evidence.folders.some(({ stated }) => (stated.scan ?? stated).start === search.start),
   ) as Reach;
 
-/** `to` is as far as it is wanted. */
+/** `to` is as far as it is wanted. It throws if the folders themselves show that the reach assumes a wrong record. */
 export function basisOf(evidence: Evidence, reach: Reach, to?: bigint): Basis {
   const { search } = reach;
+  requireUnbeatenHolders(search, evidence.finds);
   const below = lesser(reach.below, to ?? reach.below);
   const checks = evidence.folders
     .filter((folder) => !evidence.deviceDoubts.has(folder))
     .flatMap(({ stated }) => stated.checked)
     .filter(({ start, end }) => start < below && end > search.start);
-  const assumed = search.assumes ? `${printable(assumptionText(search.assumes))}, and ` : '';
+  const assumed = search.assumes ? `${assumptionText(search.assumes)}, and ` : '';
   const weakest = weakestCheckText(checks);
   return {
     search,

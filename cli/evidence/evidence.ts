@@ -94,7 +94,7 @@ export async function weighFolders(
     if (++rows % ROWS_AN_UPDATE === 0) progress.update(BigInt(rows));
     onRow(row, folder, unlisted);
     const { doubtedFrom } = folder.stated;
-    if (row.audit === 'waiting' || (doubtedFrom !== null && row.start >= doubtedFrom) || deviceDoubts.has(folder))
+    if (row.audit === 'waiting' || (doubtedFrom !== null && endOf(row) > doubtedFrom) || deviceDoubts.has(folder))
       return;
     overlaps.add(row, folder);
     for (const find of row.finds) finds.add(find.start);

@@ -6,10 +6,11 @@ import { validatedPages } from '../../client/validated.js';
 import { Failure, InputError } from '../../core/failure.js';
 import { recordKindsOf } from '../../core/records/search.js';
 import { VERSION } from '../../core/version.js';
+import { UnnamedFindsError } from '../../records/unnamed-finds.js';
 import { includeEarlier } from '../earlier/download.js';
 import { basisOf, reachForTables } from '../evidence/basis.js';
 import { readEvidence } from '../evidence/evidence.js';
-import { tableWithNotes } from '../evidence/table.js';
+import { tableWithProgress } from '../evidence/table.js';
 import { FolderDraft } from '../results/draft.js';
 import { FINDS_FILE, MANIFEST_FILE, UNFINISHED_FILE, UNITS_FILE } from '../results/files.js';
 import type { RowToWrite } from '../results/rows-csv.js';
@@ -36,10 +37,11 @@ async function* rowsOf(client: Client, { campaign, validatedUnits }: ExportOrigi
   }
 }
 
-function writeManifest(draft: FolderDraft, { server, version, project, campaign, contributors }: ExportOrigin) {
+function writeManifest(draft: FolderDraft, origin: ExportOrigin, lackedFind?: bigint) {
+  const { server, version, project, campaign, contributors } = origin;
   const exportedAt = new Date().toISOString();
   return draft.writeManifest({
-    ...{ exportedAt, server, project, campaign, contributors },
+    ...{ exportedAt, server, project, campaign, contributors, lackedFind },
     versions: { server: version, export: VERSION, workers: [...draft.versions].sort() },
     ...draft.describe({
       ...{ ...campaign, start: BigInt(campaign.start) },
@@ -55,7 +57,7 @@ async function writeTables(draft: FolderDraft, dataDirectory: string): Promise<v
   const { search, found } = basisOf(evidence, reachForTables(evidence));
   if (found.below === search.start) return;
   const tables = [];
-  for (const kind of recordKindsOf(search)) tables.push(await tableWithNotes(kind, search, found));
+  for (const kind of recordKindsOf(search)) tables.push(await tableWithProgress(kind, search, found));
   for (const table of tables) await draft.writeTable(table, search);
 }
 
@@ -81,13 +83,16 @@ export async function exportToFolder(
     const origin = await withLaterDoubts(client, before);
     await writeManifest(draft, origin);
     let fault: Failure | undefined;
+    let lackedFind: bigint | undefined;
     try {
       if (recordKindsOf({ count: kind, start: 1n }).length > 0) await writeTables(draft, dataDirectory);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
+      // Only some tables meet that find, so the manifest names it, and no reader builds the others on these rows.
+      if (error instanceof UnnamedFindsError) [lackedFind] = error.finds;
       fault = new Failure(`${folder} has no tables. ${error.message.replaceAll(draft.path, folder)}`);
     }
-    const manifest = await writeManifest(draft, origin);
+    const manifest = await writeManifest(draft, origin, lackedFind);
     // Another may have finished meanwhile.
     requireNoResults(folder, draft.names);
     await draft.publish();

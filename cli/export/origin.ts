@@ -40,7 +40,8 @@ export async function readOrigin(client: Client, name: string) {
     campaign,
     contributors,
     validatedUnits,
-    hasEarlier: earlier !== null,
+    // Nothing rests on folders that lack a find, so no reader may be given them to build on.
+    hasEarlier: earlier !== null && !earlier.lackedFind,
   };
 }
 

@@ -4,7 +4,7 @@ import type { RecordKind } from '../../core/records/kinds.js';
 import { recordKindsOf } from '../../core/records/search.js';
 import { basisOf, reachForTables } from '../evidence/basis.js';
 import type { Evidence } from '../evidence/evidence.js';
-import { tableWithNotes } from '../evidence/table.js';
+import { tableWithProgress } from '../evidence/table.js';
 import type { RecordList } from './read.js';
 import { type ListVerdict, type TableFromFolders, verdictOnList } from './verdict.js';
 
@@ -16,7 +16,7 @@ async function provedTable(kind: RecordKind, counts: readonly Evidence[]): Promi
     .sort((a, b) => Number(b.found.below - a.found.below));
   if (!basis) return undefined;
   const { search, found, restsOn } = basis;
-  return { table: await tableWithNotes(kind, search, found), from: search.start, restsOn };
+  return { table: await tableWithProgress(kind, search, found), from: search.start, restsOn };
 }
 
 /** `counts` are what the folders hold, if any were given. Folders that cannot show what was asked are a failure. */

@@ -1,11 +1,10 @@
 // `collatz records --from`: a table from result folders, with no server and no device.
 import { Failure } from '../../core/failure.js';
-import { contains } from '../../core/range.js';
 import type { RecordKind } from '../../core/records/kinds.js';
 import type { FindSource } from '../../core/records/table.js';
-import { UnnamedFindsError } from '../../records/unnamed-finds.js';
 import { basisOf, reachForTables } from '../evidence/basis.js';
-import { type Evidence, evidenceOf } from '../evidence/evidence.js';
+import { evidenceOf } from '../evidence/evidence.js';
+import { blameFolder } from '../evidence/table.js';
 import { openResultFolders } from '../results/folder.js';
 import { chooseRecordKind, printTable } from './print-table.js';
 import type { RecordPrinter } from './printer.js';
@@ -16,18 +15,6 @@ export interface FolderTable {
   kind?: RecordKind;
   /** Without it, the table goes as far as the folders do. */
   to?: bigint;
-}
-
-/** Throws `error` again. If it is about a find that was left out, it then names the folder. */
-function blameFolder(error: unknown, { folders }: Evidence): never {
-  if (!(error instanceof UnnamedFindsError)) throw error;
-  const find = error.finds[0] as bigint;
-  const paths = folders
-    .filter(({ stated }) => stated.covered.ranges.some((range) => contains(range, find)))
-    .map(({ path }) => path);
-  throw new Failure(
-    `${error.message} It belongs in ${paths.join(' and ')}. Count that range again, on another device.`,
-  );
 }
 
 export async function printFolderTable(

@@ -38,6 +38,7 @@ export async function printTable(
   const { kind } = printer;
   const { assumes } = search;
   if (printer.format === 'bfile') requireSequence(kind, assumes);
+  printer.begin(assumes);
   const stopping = new AbortController();
   onStopSignal(() => stopping.abort(new Failure('Stopped before the table was whole. The same command finishes it.')));
   const { rows, provedBelow } = await proveTable(kind, search, below, source, {

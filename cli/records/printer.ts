@@ -4,6 +4,7 @@ import { jsonText } from '../../core/json.js';
 import { listedFields, recordsBFile, recordsCsv, type TableProof } from '../../core/records/formats.js';
 import { RECORDS, type RecordKind } from '../../core/records/kinds.js';
 import type { RecordRow } from '../../core/records/measures.js';
+import { assumptionText } from '../../core/records/search.js';
 import { recordsSheets } from '../../core/records/workbook.js';
 import { type Progress, showProgress } from '../terminal/progress.js';
 import { print, printRaw } from '../terminal/stdout.js';
@@ -41,6 +42,12 @@ export class RecordPrinter {
     }
   }
 
+  /** Lines may be saved without standard error, so a comment before them says what they assume. */
+  begin(assumes: TableProof['assumes']): void {
+    if (assumes && this.format === 'lines')
+      print(`# The ${this.kind} records from ${assumes.below} on. This assumes ${assumptionText(assumes)}.`);
+  }
+
   /** Takes all the rows so far. Those of a table by steps do not come in order, and a file is written whole or not at all. */
   grown(rows: readonly RecordRow[], provedBelow: bigint): void {
     if (this.format === 'lines' && RECORDS[this.kind].order === 'start') this.#printLines(rows);
@@ -58,7 +65,7 @@ export class RecordPrinter {
 
   async #fileOf(rows: readonly RecordRow[], proof?: TableProof): Promise<string | Uint8Array> {
     const { kind, format } = this;
-    if (format === 'json') return `${jsonText(listedFields(kind, rows), 2)}\n`;
+    if (format === 'json') return `${jsonText(listedFields(kind, rows, proof?.assumes), 2)}\n`;
     if (format === 'bfile' && proof) return recordsBFile(kind, rows, proof);
     if (format !== 'xlsx') return recordsCsv(kind, rows, proof?.assumes);
     const { default: writeXlsxFile } = await import('write-excel-file/node');

@@ -1,7 +1,6 @@
 // What a citation says of a count. The reader looks for these very words in it, so they are a stored format.
 import { type CheckLevel, weakestCheckText } from '../../core/how-checked.js';
-import { printable } from '../../core/printable.js';
-import type { Assumption } from '../../core/records/search.js';
+import { type Assumption, assumptionText } from '../../core/records/search.js';
 import { capitalized } from '../../core/tally/names.js';
 import type { Covered } from './covered.js';
 import { UNITS_FILE } from './files.js';
@@ -29,11 +28,7 @@ export function citedGrounds(own: Grounds, earlier: readonly Grounds[]): string[
   const all = [...earlier, own];
   const weakest = weakestCheckText(all.flatMap(({ checked }) => checked));
   const folders = earlier.length === 1 ? 'an earlier result folder' : `${earlier.length} earlier result folders`;
-  const assumptions = all.flatMap(({ assumes }) =>
-    assumes
-      ? `It assumes that every start below ${assumes.below} reaches 1 (source: ${printable(assumes.source)}).`
-      : [],
-  );
+  const assumptions = all.flatMap(({ assumes }) => (assumes ? `It assumes ${assumptionText(assumes)}.` : []));
   return [
     ...(earlier.length > 0 ? [`It goes on from ${folders}, which it includes.`] : []),
     ...(weakest ? [`${capitalized(weakest)}.`] : []),

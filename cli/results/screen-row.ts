@@ -17,11 +17,12 @@ const MOST_UNLISTED = 100;
 
 const findsAt = (kind: Kind, start: bigint): readonly bigint[] => kindOf(kind).witnessesAt(start).finds;
 
-/** Finds that these folders cover and lack: those of the self-test, and those on the paths of their own. */
+/** Finds that these folders cover and lack: of the self-test, named by a manifest, or on the paths of their own. */
 export function unlistedFinds(kind: Kind, folders: readonly ResultFolder[]): bigint[] {
+  const known = [...KNOWN[kind].landmarks, ...folders.flatMap(({ stated }) => stated.lackedFind ?? [])];
   const watch = new FindWatch(
     kindOf(kind),
-    KNOWN[kind].landmarks.flatMap((start) => findsAt(kind, start)),
+    known.flatMap((start) => findsAt(kind, start)),
   );
   watch.note([...new Set(folders.flatMap(({ finds }) => finds.map(({ start }) => start)))]);
   return watch.missingFrom(unionOf(folders.flatMap(({ stated }) => stated.covered.ranges))).slice(0, MOST_UNLISTED);

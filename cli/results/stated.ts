@@ -43,6 +43,8 @@ export interface Stated {
   assumes: Assumption | null;
   /** From here on, the server had ordered rows to be judged or counted again. */
   doubtedFrom: bigint | null;
+  /** A find that its writer met, and that it or a folder within it lacks. */
+  lackedFind?: bigint;
   covered: Omit<Covered, 'confirmedBelow'> & { confirmedBelow?: bigint };
   /** The weakest first. The assumed range is not among them. */
   checked: CheckedRows[];
@@ -113,6 +115,7 @@ const firstFormat = z.object({
 
 const exported = firstFormat.extend({
   covered: firstFormat.shape.covered.extend({ confirmedBelow: bigInput }),
+  lackedFind: bound.optional(),
   checked: z.array(checkedEntry).transform((entries) => entries.filter((entry) => entry.how !== 'assumed')),
   tables: z.partialRecord(z.enum(RECORD_KINDS), z.object({ from: bound, provedBelow: bound })),
   earlier: z

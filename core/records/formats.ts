@@ -1,6 +1,5 @@
 // A record table as people take it away.
 import { InputError } from '../failure.js';
-import { printable } from '../printable.js';
 import { RECORDS, type RecordKind } from './kinds.js';
 import type { Measure, RecordRow } from './measures.js';
 import { type Assumption, assumptionText } from './search.js';
@@ -21,15 +20,25 @@ export const recordFields = (kind: RecordKind): ('start' | Measure)[] => ['start
 /** A field as files name it: `odd_steps`. */
 export const fieldHeading = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-/** The rows with only the fields that their kind lists. */
-export const listedFields = (kind: RecordKind, rows: Rows): Record<string, unknown>[] =>
-  rows.map((row) => Object.fromEntries(recordFields(kind).map((field) => [field, row[field]])));
+/** The rows with only the fields that their kind lists. Above an assumed bound, each also says what it `assumes`. */
+export const listedFields = (
+  kind: RecordKind,
+  rows: Rows,
+  assumes?: TableProof['assumes'],
+): Record<string, unknown>[] =>
+  rows.map((row) => ({
+    ...Object.fromEntries(recordFields(kind).map((field) => [field, row[field]])),
+    ...(assumes && { assumes: assumptionText(assumes) }),
+  }));
 
-/** CSV has no comments, so above an assumed bound each row says what it assumes, in a last column. */
+/**
+ * CSV has no comments, so above an assumed bound each row says what it assumes, in a last column. If there is no row,
+ * one more heading says it, since a program would take a row with no start for a record.
+ */
 export function recordsCsv(kind: RecordKind, rows: Rows, assumes?: TableProof['assumes']): string {
   const fields = recordFields(kind);
-  const note = assumes ? [`"${printable(assumptionText(assumes)).replaceAll('"', '""')}"`] : [];
-  const headings = [...fields.map(fieldHeading), ...note.map(() => 'assumes')];
+  const note = assumes ? [`"${assumptionText(assumes).replaceAll('"', '""')}"`] : [];
+  const headings = [...fields.map(fieldHeading), ...note.map(() => 'assumes'), ...(rows.length === 0 ? note : [])];
   return [headings, ...rows.map((row) => [...fields.map((field) => row[field]), ...note])]
     .map((cells) => `${cells.join(',')}\n`)
     .join('');

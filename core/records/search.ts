@@ -1,4 +1,5 @@
 // Which tables a search gives. That depends only on its kind of count, where it starts, and what it assumes.
+import { printable } from '../printable.js';
 import type { Kind } from '../tally/kinds.js';
 import { RECORD_KINDS, RECORDS, type RecordKind } from './kinds.js';
 import type { RecordTable } from './table.js';
@@ -39,11 +40,11 @@ export const firstTable = (kind: RecordKind, { start }: RecordSearch): RecordTab
   rows: [],
 });
 
-/** The assumption in words, to follow "It assumes". */
+/** The assumption in one line, to follow "It assumes". Citations and tables have it, so it is a stored format. */
 export function assumptionText(assumes: Assumption<bigint | string>): string {
   const holders = RECORD_KINDS.flatMap((kind) => {
     const holder = assumes[`${kind}Record`];
     return holder === undefined ? [] : ` and that ${holder} is the last ${kind} record there`;
   });
-  return `that every start below ${assumes.below} reaches 1${holders.join('')} (source: ${assumes.source})`;
+  return `that every start below ${assumes.below} reaches 1${holders.join('')} (source: ${printable(assumes.source)})`;
 }

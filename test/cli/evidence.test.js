@@ -90,6 +90,14 @@ t.test('a gap, and a row that waits for an audit, end the proof until another fo
   t.strictSame(await basis([high, filler, low], BigInt(2 * ROW)), provedBelow(2 * ROW, voted));
 });
 
+t.test('a row that is in doubt in part is not used', async (t) => {
+  const folder = changeManifest(await exportedFolder(t, [1, 100, 200]), (manifest) => {
+    manifest.campaign.doubtedFrom = manifest.covered.confirmedBelow = '150';
+    manifest.citation = manifest.citation.replace('below 200.', 'below 200, confirmed only below 150.');
+  });
+  fits(t, await basis([folder]), { below: 100, whatToCount: /the row at 100 waits for an audit or a recount/ });
+});
+
 t.test('folders that overlap must agree, however their rows are cut', async (t) => {
   const scan = await scannedFolder(t, 1, 4 * ROW);
   for (const borders of [

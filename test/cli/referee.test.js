@@ -1,13 +1,13 @@
 // Slow: it starts many processes.
 // A referee has only folders: the server is gone.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { readEvidence } from '../../dist/cli/evidence/evidence.js';
 import { exportToFolder } from '../../dist/cli/export/folder.js';
 import { Sample } from '../../dist/cli/verify/sample.js';
-import { verifyTables } from '../../dist/cli/verify/tables.js';
+import { furtherTables, verifyTables } from '../../dist/cli/verify/tables.js';
 import { Client } from '../../dist/client/client.js';
 import { contains, fits } from '../support/assertions.js';
 import { collatz, scratch } from '../support/cli.js';
@@ -54,6 +54,7 @@ t.test('a folder of 1.1.0 gives tables, and is verified beside the folders of to
   const next = await scannedFolder(t, 3 * ROW, 5 * ROW);
   const { status, stdout } = await collatz(['records', '1', END, '--from', next, OF_FIRST_FORMAT]);
   t.strictSame([status, startsIn(stdout)], [0, records.delay]);
+  writeFileSync(join(next, 'path-records.csv'), 'start,peak\n1,2\n');
   const verified = await verify(next, OF_FIRST_FORMAT);
   t.strictSame(
     [verified.status, ...verified.stdout.trim().split('\n').slice(1)],
@@ -63,8 +64,21 @@ t.test('a folder of 1.1.0 gives tables, and is verified beside the folders of to
       `The sieved rows cover all ${5 * ROW - 1} numbers from 1 to below ${5 * ROW}.`,
       `Overlap: ${OF_FIRST_FORMAT} and ${next} both have the ${ROW} numbers from ${3 * ROW}.`,
       'The sieved results say that the least checked range was counted once.',
+      `${join(next, 'path-records.csv')} was not checked: the manifest does not list it.`,
+      ...Object.entries(everyStart(5 * ROW).records).map(
+        ([kind, { length }]) => `The folders give ${length} ${kind} records from 1 to below ${5 * ROW}.`,
+      ),
     ],
   );
+});
+
+t.test('beside an export, only a table that goes further than its own is given', async (t) => {
+  async function further(...folders) {
+    const evidence = await readEvidence(folders, scratch(t));
+    return (await furtherTables(evidence, await verifyTables(evidence))).map(({ provedBelow }) => provedBelow);
+  }
+  t.strictSame(await further(exported, await scannedFolder(t, END + 1, END + 100)), []);
+  t.strictSame(await further(exported, await scannedFolder(t, END, END + 100)), Array(6).fill(BigInt(END + 100)));
 });
 
 t.test('a table that its finds do not give is wrong, even with a true checksum', async (t) => {

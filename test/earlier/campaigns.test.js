@@ -4,7 +4,9 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { readEvidence } from '../../dist/cli/evidence/evidence.js';
 import { exportToFolder } from '../../dist/cli/export/folder.js';
+import { furtherTables } from '../../dist/cli/verify/tables.js';
 import { Client } from '../../dist/client/client.js';
 import { extendRecordTable } from '../../dist/server/records/extend-tables.js';
 import { contains, failsWith, fits, lacks } from '../support/assertions.js';
@@ -163,7 +165,14 @@ t.test('if a table meets a find that the folders lack, nothing rests on them any
   const HIDDEN = 21740187;
   const server = await testServer(t);
   const folder = await scannedFolder(t, 'low', 1, 2 ** 25, { tally: sievedTallyWithout(1, 2 ** 25, HIDDEN) });
+  fits(t, await furtherTables(await readEvidence([folder], scratch(t)), []), [
+    { kind: 'class', fault: /^21740187 is a find that the count left out.* It belongs in .*low\./ },
+  ]);
   await createAfter(t, server, 'next', [folder]);
+  const early = await exported(t, server, 'next');
+  fits(t, early, { fault: { message: /has no tables. 21740187/ }, manifest: { lackedFind: BigInt(HIDDEN) } });
+  await failsWith(t, readEvidence([early.path], scratch(t)), /earlier-1 cannot be trusted.* lacks the find 21740187/);
+
   await extendRecordTable(server.context, 'delay');
   fits(t, await server.get('/v1/campaigns/next/records'), { provedBelow: String(2 ** 25) });
   await extendRecordTable(server.context, 'class');
@@ -172,4 +181,5 @@ t.test('if a table meets a find that the folders lack, nothing rests on them any
   lacks(t, campaign.restsOn, 'folder');
   const body = { message: /that count left out the find 21740187/ };
   fits(t, await server.call('GET', '/v1/campaigns/next/records?kind=delay'), { status: 404, body });
+  fits(t, await exported(t, server, 'next'), { fault: undefined, manifest: { earlier: [], tables: {} } });
 });

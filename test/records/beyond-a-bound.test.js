@@ -51,7 +51,7 @@ t.test('two workers go on from an assumed bound, and find the next published rec
   t.equal(readFileSync(join(folder, 'path-records.csv'), 'utf8'), stdout);
   fits(t, await collatz(['records', '--from', folder]), {
     status: 0,
-    stdout: '12235060455 892\n',
+    stdout: /^# The glide records from 12200000000 on\. This assumes .*\n12235060455 892\n$/,
     stderr: /It assumes that every start below 12200000000 reaches 1 .* \(source: Roosendaal\)/,
   });
   const { tables } = JSON.parse(
