@@ -11,12 +11,17 @@ const VENDORS = new Map([
   ['apple_gpu', /apple/i],
 ]);
 
-/** The client counts the cards of each platform from 0. On a Mac one platform has those of all makers. */
+/** BOINC's client/gpu_opencl.cpp numbers the cards. */
 export function assignedCard(devices: readonly Device[], card: NonNullable<SlotTerms['card']>): Device | undefined {
   const cards = devices.filter(({ kind }) => kind === 'gpu' || kind === 'accelerator');
-  return [...new Set(cards.map(({ platform }) => platform))]
+  const isMakers = ({ vendor }: Device): boolean => VENDORS.get(card.type)?.test(vendor) ?? vendor === card.type;
+  // A maker can have two platforms, even of one name, so the place in a platform would not tell its cards apart.
+  if (card.type !== 'NVIDIA') return cards.filter(isMakers)[VENDORS.has(card.type) ? card.number : card.index];
+  // Its number is CUDA's, so here the place must do. A second driver may list the card too.
+  const placed = [...new Set(cards.map(({ platform }) => platform))]
     .flatMap((name) => cards.filter(({ platform }) => platform === name)[card.index] ?? [])
-    .find(({ vendor }) => VENDORS.get(card.type)?.test(vendor) ?? vendor === card.type);
+    .filter(isMakers);
+  return ranked(placed)[0] ?? placed[0];
 }
 
 export const threadsFor = ({ cpus }: Pick<SlotTerms, 'cpus'>): number => Math.max(Math.floor(cpus), 1);

@@ -18,7 +18,7 @@ import type { HeldTask } from '../worker/tasks/task.js';
 import { TaskQueue } from '../worker/tasks/task-queue.js';
 import type { ClientLink } from './client-link.js';
 import { JobCheckpoint } from './job-checkpoint.js';
-import { type RunEnd, slotLog } from './slot.js';
+import { postponed, type RunEnd, slotLog } from './slot.js';
 
 /** A client runs its CPU jobs at the lowest priority, where other programs can hold them up for long. */
 const WATCHDOG_SECONDS = { card: 120, cpus: 900 };
@@ -72,6 +72,11 @@ export class JobRun {
     return this.isTest ? this.startSeconds !== undefined : this.queue.unfinished.length === 0;
   }
 
+  /** The supervisor would go on restarting it, and keep it from other projects. It gives up a test by itself. */
+  private get hasFailedToStart(): boolean {
+    return !this.isTest && this.startSeconds === undefined && this.supervisor.state === 'recovering';
+  }
+
   /** When it returns, the device's process has gone. */
   async run(): Promise<RunEnd> {
     const { supervisor, checkpoint, context } = this;
@@ -90,11 +95,12 @@ export class JobRun {
     for (let savedAt = link.now(); !supervisor.ended && !link.wantsEnd; await context.changes.wait()) {
       if (supervisor.state === 'ready' && this.startSeconds === undefined) this.begin();
       link.fractionDone = this.fractionDone();
-      if (this.isDone || checkpoint.inDoubt) break;
+      if (this.isDone || this.hasFailedToStart || checkpoint.inDoubt) break;
       if (link.now() < savedAt + checkpointSeconds) continue;
       savedAt = link.now();
       saving = saving?.then(() => this.save()) ?? this.save();
     }
+    const { hasFailedToStart } = this;
     void supervisor.stop();
     // A pause excuses no wrong answer, so one may yet come to light while the loop ends.
     if (supervisor.state === 'distrusted') checkpoint.noteWrongAnswer();
@@ -103,6 +109,8 @@ export class JobRun {
 
     if (failure !== undefined) return { name: 'failed', reason: failure };
     if (checkpoint.inDoubt) return { name: 'postponed', seconds: 1, reason: 'Its device has failed a check.' };
+    // A save would make the client forget how often the job has waited, so it would never give the job up.
+    if (hasFailedToStart) return postponed('Its device does not start. Check its driver.');
     await this.save();
     // A client that has asked for an end runs the job again, whatever the app says.
     if (link.wantsEnd) return { name: 'interrupted' };

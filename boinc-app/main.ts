@@ -10,15 +10,12 @@ import { assignedCard, assignedCpus, threadsFor, threadVariables } from './assig
 import { Channels } from './channels.js';
 import { ClientLink } from './client-link.js';
 import { JobRun } from './job-run.js';
-import { exitWith, type RunEnd, readSlotTerms, SLOT_LOCK, slotLog } from './slot.js';
+import { exitWith, postponed, type RunEnd, readSlotTerms, SLOT_LOCK, slotLog } from './slot.js';
 
 /** Beside the unpacked code, in the client's folder for the project. */
 const DATA_DIRECTORY = fileURLToPath(new URL('../../../data', import.meta.url));
 /** The run of a client that was killed needs a moment to notice, and to save. */
 const LOCK_WAIT_SECONDS = 30;
-const POSTPONE_SECONDS = 600;
-
-const postponed = (reason: string): RunEnd => ({ name: 'postponed', seconds: POSTPONE_SECONDS, reason });
 
 async function run(): Promise<RunEnd> {
   const job = unpackJob(process.argv[2] ?? '');
@@ -28,7 +25,8 @@ async function run(): Promise<RunEnd> {
 
   const { card, checkpointSeconds } = terms;
   if (!card) Object.assign(process.env, threadVariables(threadsFor(terms)));
-  const devices = await listDevices(DATA_DIRECTORY);
+  const devices = await listDevices(DATA_DIRECTORY).catch((error: unknown) => slotLog.warn({}, messageOf(error)));
+  if (!devices) return postponed('OpenCL cannot list its device. Check its driver.');
   const device = card ? assignedCard(devices, card) : assignedCpus(devices, threadsFor(terms));
   // A driver is away during its update, and on Windows during some remote sessions.
   if (!device) return postponed('OpenCL does not list the card that it was given. Check its driver.');

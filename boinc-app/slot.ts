@@ -10,11 +10,19 @@ const LOG = 'stderr.txt';
 /** The client sends the log with its report, and may report a thousand jobs at once. */
 const LOG_BYTES = 4096;
 const LINE_LENGTH = 600;
+const POSTPONE_SECONDS = 600;
 
 /** What the client has decided for this run. */
 export interface SlotTerms {
-  /** The maker, in BOINC's words, and the card's place in its OpenCL platform. Without one, the job is for the CPUs. */
-  card?: { type: string; index: number };
+  /** Without one, the job is for the CPUs. */
+  card?: {
+    /** The maker, in BOINC's words. */
+    type: string;
+    /** Its place in its OpenCL platform. For a maker that BOINC has no word for, its place among that maker's cards. */
+    index: number;
+    /** What the volunteer's settings call it: its place among its maker's cards. */
+    number: number;
+  };
   cpus: number;
   checkpointSeconds: number;
   /** The CPU time at the last checkpoint. */
@@ -27,8 +35,9 @@ export interface SlotTerms {
 export function readSlotTerms(): SlotTerms {
   const { element } = readXml(readFileSync('init_data.xml'), 'app_init_data');
   const type = element.text('gpu_type');
+  const card = { type, index: element.number('gpu_opencl_dev_index'), number: element.number('gpu_device_num') };
   return {
-    card: type === '' ? undefined : { type, index: element.number('gpu_opencl_dev_index') },
+    card: type === '' ? undefined : card,
     cpus: element.number('ncpus'),
     checkpointSeconds: Math.max(element.number('checkpoint_period'), 1),
     earlierCpuSeconds: element.number('wu_cpu_time'),
@@ -60,6 +69,9 @@ export type RunEnd =
   | { name: 'interrupted' }
   | { name: 'postponed'; seconds: number; reason: string }
   | { name: 'failed'; reason: string };
+
+/** The client gives the processor to other jobs meanwhile. */
+export const postponed = (reason: string): RunEnd => ({ name: 'postponed', seconds: POSTPONE_SECONDS, reason });
 
 export function exitWith(end: RunEnd): never {
   if (end.name === 'finished') writeFileSync('boinc_finish_called', '0\n');

@@ -14,7 +14,8 @@ import { tabledTally, until } from '../support/worker.js';
 
 const START = 2n ** 71n;
 
-// A copy of the code, whose device adds 1 to each total while its job's folder has the file "hot".
+// A copy of the code, whose device adds 1 to each total while its job's folder has the file "hot". Its driver crashes at
+// any request that has a file there, such as "crash-open".
 const project = scratch(t);
 const code = join(project, 'code.unpacked');
 for (const part of ['dist', 'package.json']) fs.cpSync(join(ROOT, part), join(code, part), { recursive: true });
@@ -26,7 +27,8 @@ fs.appendFileSync(
   process.send = (reply, done) => {
     if (existsSync('hot')) for (const piece of reply.pieces ?? []) piece.tally.totalSteps++;
     return send(reply, done);
-  };`,
+  };
+  process.prependListener('message', ({ type }) => existsSync('crash-' + type) && process.exit(9));`,
 );
 
 /** A job of one task of so many numbers, in a folder of its own. It has one thread of the CPU engine. */
@@ -46,6 +48,7 @@ function slotFor(t, count, more = '') {
   return {
     read,
     setHot: (hot) => (hot ? fs.writeFileSync(path('hot'), '') : fs.rmSync(path('hot'))),
+    crashAt: (request) => fs.writeFileSync(path(`crash-${request}`), ''),
     /** Gives the exit status. */
     async run() {
       fs.writeFileSync(path('stderr.txt'), '');
@@ -108,11 +111,24 @@ t.test('a job whose card is away waits for it, and does not take the CPU', onUni
   matches(t, slot.read('boinc_temporary_exit'), /600\nOpenCL does not list the card/);
 });
 
-t.test("the card is the one that BOINC's api/boinc_opencl.cpp would take", async (t) => {
-  const listed = (...devices) =>
-    devices.map(([platform, vendor, kind = 'gpu', computeUnits = 16], index) => {
-      return { index, platform, vendor, kind, computeUnits, name: vendor };
-    });
+for (const request of ['list', 'open', 'scan']) {
+  t.test(`a job whose driver crashes at the first "${request}" waits, and frees its processor`, onUnix, async (t) => {
+    const slot = slotFor(t, 2n ** 14n);
+    slot.crashAt(request);
+    t.strictSame([await slot.run(), slot.read('output.json')], [0, undefined]);
+    matches(t, slot.read('boinc_temporary_exit'), /^600\n.*Check its driver/);
+    matches(t, slot.read('stderr.txt'), /ended with status 9/);
+  });
+}
+
+const listed = (...devices) =>
+  devices.map(([platform, vendor, kind = 'gpu', computeUnits = 16], index) => {
+    return { index, platform, vendor, kind, computeUnits, name: vendor };
+  });
+/** `index` is the card's place in its platform, and `number` its place among its maker's cards. */
+const indexOf = (devices, type, index, number = index) => assignedCard(devices, { type, index, number })?.index;
+
+t.test("the card is the one that BOINC's client/gpu_opencl.cpp has numbered", async (t) => {
   const pc = listed(
     ['Portable Computing Language', 'AuthenticAMD', 'cpu'],
     ['Intel(R) OpenCL Graphics', 'Intel(R) Corporation'],
@@ -122,15 +138,30 @@ t.test("the card is the one that BOINC's api/boinc_opencl.cpp would take", async
     ['Node.js', 'CPU engine', 'threads'],
   );
   const mac = listed(['Apple', 'Intel', 'cpu'], ['Apple', 'Intel Inc.'], ['Apple', 'AMD'], ['Apple', 'Apple']);
-  const indexOf = (devices, type, index) => assignedCard(devices, { type, index })?.index;
   t.strictSame(
-    [indexOf(pc, 'NVIDIA', 1), indexOf(pc, 'ATI', 0), indexOf(pc, 'intel_gpu', 0), indexOf(pc, 'NVIDIA', 2)],
+    [indexOf(pc, 'NVIDIA', 1, 0), indexOf(pc, 'ATI', 0), indexOf(pc, 'intel_gpu', 0), indexOf(pc, 'NVIDIA', 2)],
     [3, 4, 1, undefined],
   );
   t.strictSame(
-    [indexOf(mac, 'ATI', 1), indexOf(mac, 'ATI', 0), indexOf(mac, 'apple_gpu', 2), indexOf(mac, 'Apple', 2)],
+    [indexOf(mac, 'ATI', 1, 0), indexOf(mac, 'NVIDIA', 0), indexOf(mac, 'apple_gpu', 2, 0), indexOf(mac, 'Apple', 0)],
     [2, undefined, 3, 3],
   );
   fits(t, assignedCpus(pc, 16), { kind: 'cpu' });
   fits(t, assignedCpus(pc, 4), { kind: 'threads', computeUnits: 4 }, 'a driver that would take more CPUs is left out');
+});
+
+t.test('a maker with two platforms has two cards at place 0, or one card with two drivers', async (t) => {
+  const intel = ['Intel(R) OpenCL Graphics', 'Intel(R) Corporation'];
+  const twoCards = listed(intel, intel);
+  t.strictSame([indexOf(twoCards, 'intel_gpu', 0, 0), indexOf(twoCards, 'intel_gpu', 0, 1)], [0, 1]);
+  const twoDrivers = listed(
+    ['Clover', 'AMD'],
+    ['AMD Accelerated Parallel Processing', 'Advanced Micro Devices, Inc.'],
+    ['rusticl', 'NVIDIA'],
+    ['NVIDIA CUDA', 'NVIDIA Corporation'],
+  );
+  t.strictSame(
+    [indexOf(twoDrivers, 'ATI', 0, 0), indexOf(twoDrivers, 'ATI', 0, 1), indexOf(twoDrivers, 'NVIDIA', 0)],
+    [0, 1, 3],
+  );
 });
