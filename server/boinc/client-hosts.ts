@@ -11,8 +11,8 @@ import type { Context } from '../context.js';
 import type { Fragment, Queries } from '../database/connect.js';
 import { found } from '../errors.js';
 import { type HostSpeeds, speedFieldOf } from '../work/speeds.js';
-import type { Processor } from './client-request.js';
 import type { ClientUser } from './credentials.js';
+import type { Processor } from './processors.js';
 
 /** One request of a client whose user is known. */
 export interface ClientCall {

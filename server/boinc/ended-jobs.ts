@@ -10,9 +10,9 @@ import type { KnownJob } from './jobs.js';
 
 /**
  * The statuses of BOINC's lib/error_numbers.h that are no fault of the device: the client was stopped, the job was
- * never started or overdue, its card was taken out, or the user or this server aborted it.
+ * never started or overdue, its card was taken out or stayed away, or the user or this server aborted it.
  */
-const ABORTS = [199, 200, 201, 202, 203, 209, -197, -232];
+const ABORTS = [199, 200, 201, 202, 203, 209, -197, -226, -232];
 const LOG_LENGTH = 400;
 
 /** Why the job failed, if it did. */

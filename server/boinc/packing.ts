@@ -4,7 +4,7 @@ import { type LeasedTask, MAX_HELD_TASKS } from '../../core/protocol/work.js';
 import { KINDS } from '../../core/tally/kinds.js';
 import { numbersIn } from '../units/layout.js';
 import { type HostSpeeds, secondsFor } from '../work/speeds.js';
-import type { Processor } from './client-request.js';
+import type { Processor } from './processors.js';
 
 const SHORTEST_JOB_SECONDS = 300;
 /** A job counts for at least so many times as long as the app takes to start. */

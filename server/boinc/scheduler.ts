@@ -14,9 +14,10 @@ import {
   introduce,
   newComputerId,
 } from './client-hosts.js';
-import type { ClientRequest, Processor } from './client-request.js';
+import type { ClientRequest } from './client-request.js';
 import { endJob, failureOf } from './ended-jobs.js';
 import { forgetJobs, readJobs } from './jobs.js';
+import type { Processor } from './processors.js';
 import { projectAddress } from './project-address.js';
 import { fitted, projectNameOf, TEXT_BYTES } from './replies.js';
 import { HostSupply, type NoWork } from './supply.js';
@@ -130,7 +131,7 @@ class Visit {
   private async supply(host: ClientHost, processor: Processor | undefined): Promise<void> {
     const { jobs, kept, noWork } = await new HostSupply(this.call.context, this.client, host, processor).supply();
     for (const name of kept) this.kept.add(name);
-    if (processor) this.deliveries.push({ processor, speeds: host, jobs });
+    if (processor && jobs.length + kept.length > 0) this.deliveries.push({ processor, speeds: host, jobs });
     if (noWork) this.refuse({ ...noWork, message: `${host.device.name}: ${noWork.message}` }, jobs.length > 0);
   }
 
@@ -144,6 +145,7 @@ class Visit {
     const { context, request, user } = this.call;
     const address = projectAddress(context, request);
     const project = await readProject(context.sql);
+    const clockAheadSeconds = client.clockSeconds && client.clockSeconds - context.now().getTime() / 1000;
     const soonest = Math.min(...retrySeconds, CALL_SECONDS);
     // A pause holds for all its processors, so a refusal of one must not keep another idle.
     const isAllRefused = retrySeconds.length >= client.processors.length - this.switchedOff.length;
@@ -157,9 +159,9 @@ class Visit {
       // A client that is given an id or a key a second time takes it for a fault.
       hostid: client.computerId === 0 && this.computerId,
       code_sign_key: app && client.publicKey === '' && `\n${app.publicKey}`,
-      no_rsc_apps: this.switchedOff,
+      no_rsc_apps: [...this.switchedOff, ...client.phantomTypes],
       ...(await accountXml(context, address, user.id, [...this.hostIds])),
-      ...(app && workXml(this.deliveries, app, address, user)),
+      ...(app && workXml(this.deliveries, app, { user, address, clockAheadSeconds })),
       result_ack: client.ended.map(({ name }) => ({ name })),
       result_abort: [...client.held].filter((name) => !this.kept.has(name)).map((name) => ({ name })),
     };

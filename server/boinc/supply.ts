@@ -6,9 +6,10 @@ import type { Context } from '../context.js';
 import type { Queries } from '../database/connect.js';
 import { meteredWork } from '../work/metered.js';
 import type { ClientHost } from './client-hosts.js';
-import type { ClientRequest, Processor } from './client-request.js';
+import type { ClientRequest } from './client-request.js';
 import { forgetJobs, type KnownJob, newJobName, readJobs, storeJob } from './jobs.js';
 import { jobSecondsFor, mostTasksOf, packTasks, secondsOfTasks, secondsToLease } from './packing.js';
+import type { Processor } from './processors.js';
 
 /** Deadlines are twice the buffer, so a computer that is off at night has a day at least. */
 const LEAST_BUFFER_SECONDS = 12 * 3600;

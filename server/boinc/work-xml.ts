@@ -4,9 +4,9 @@ import { type BoincJob, MAX_OUTPUT_BYTES, packJob, SLOT_FILES } from '../../core
 import type { XmlFields } from '../../core/boinc/xml.js';
 import { KINDS } from '../../core/tally/kinds.js';
 import { canCount, type HostSpeeds, speedOf } from '../work/speeds.js';
-import { CPU, type Processor } from './client-request.js';
 import { type ClientUser, ticketFor } from './credentials.js';
 import { outputNameOf } from './jobs.js';
+import { CPU, type Processor } from './processors.js';
 import { BOINC_PATHS } from './project-address.js';
 import type { NewJob } from './supply.js';
 
@@ -19,11 +19,19 @@ const NOMINAL_FLOPS = 1e9;
 const OVERRUN = { times: 50, leastSeconds: 86_400 };
 const BOUNDS = { rsc_memory_bound: 5e8, rsc_disk_bound: 1e8 };
 
-/** The jobs for one processor. */
+/** The new jobs for one processor. With none it only gets its app again, which says how many CPUs its jobs now take. */
 export interface Delivery {
   processor: Processor;
   speeds: HostSpeeds;
   jobs: NewJob[];
+}
+
+export interface Recipient {
+  user: ClientUser;
+  /** The project's, as the client knows it. */
+  address: string;
+  /** A client aborts a job whose deadline has passed by its own clock, which may be hours off. */
+  clockAheadSeconds: number;
 }
 
 /** The client takes "opencl" in this to mean that the card needs it, and "mt" is its name for a job of many threads. */
@@ -73,10 +81,10 @@ function workunitOf({ name, tasks, seconds }: NewJob, host: HostSpeeds): XmlFiel
   };
 }
 
-const resultOf = (job: NewJob, app: AppManifest, processor: Processor): XmlFields => ({
+const resultOf = (job: NewJob, app: AppManifest, processor: Processor, to: Recipient): XmlFields => ({
   name: job.name,
   wu_name: job.name,
-  report_deadline: Math.floor(job.deadline.getTime() / 1000),
+  report_deadline: Math.floor(job.deadline.getTime() / 1000 + to.clockAheadSeconds),
   platform: app.platform,
   version_num: app.versionNumber,
   plan_class: planClassOf(processor),
@@ -84,10 +92,9 @@ const resultOf = (job: NewJob, app: AppManifest, processor: Processor): XmlField
   file_ref: { file_name: outputNameOf(job.name), open_name: SLOT_FILES.output, copy_file: true },
 });
 
-/** `address` is the project's. */
-export function workXml(all: readonly Delivery[], app: AppManifest, address: string, user: ClientUser): XmlFields {
-  const deliveries = all.filter(({ jobs }) => jobs.length > 0);
+export function workXml(deliveries: readonly Delivery[], app: AppManifest, to: Recipient): XmlFields {
   if (deliveries.length === 0) return {};
+  const { address, user } = to;
   const outputOf = ({ name }: NewJob): XmlFields => ({
     name: outputNameOf(name),
     max_nbytes: MAX_OUTPUT_BYTES,
@@ -102,6 +109,6 @@ export function workXml(all: readonly Delivery[], app: AppManifest, address: str
     ],
     app_version: deliveries.map(({ processor }) => appVersionOf(app, processor)),
     workunit: deliveries.flatMap(({ jobs, speeds }) => jobs.map((job) => workunitOf(job, speeds))),
-    result: deliveries.flatMap(({ jobs, processor }) => jobs.map((job) => resultOf(job, app, processor))),
+    result: deliveries.flatMap(({ jobs, processor }) => jobs.map((job) => resultOf(job, app, processor, to))),
   };
 }

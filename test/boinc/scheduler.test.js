@@ -74,6 +74,61 @@ t.test('a card that the client knows only through CUDA is told why it gets no wo
   fits(t, await client.send(request), { jobs: [], messages: [/^H100: BOINC has found no OpenCL driver for it/] });
 });
 
+/** A card that asks for work, as BOINC's lib/coproc.cpp writes it. Only one of no known maker has a type. */
+const cardXml = (tag, vendor, name) => `<${tag}>${tag === 'coproc' ? `<type>${name}</type>` : ''}<count>1</count>
+  <req_secs>1.000000</req_secs><req_instances>0.000000</req_instances><estimated_delay>-1.000000</estimated_delay>
+  <coproc_opencl><name>${name}</name><vendor>${vendor}</vendor></coproc_opencl></${tag}>`;
+const typesIn = ({ xml }) => partsOf(xml, 'app_version').map((each) => textsOf(each, 'type')[0]);
+
+t.test('the cards of every maker get work, but none a second time through Direct3D', async (t) => {
+  const direct3d = ['NVIDIA GeForce RTX 3080', 'Microsoft Basic Render Driver'];
+  const otherCards = [
+    cardXml('coproc_ati', 'Advanced Micro Devices, Inc.', 'AMD Radeon RX 6800'),
+    cardXml('coproc_intel_gpu', 'Intel(R) Corporation', 'Intel(R) UHD Graphics 630'),
+    cardXml('coproc_apple_gpu', 'Apple', 'Apple M2'),
+    cardXml('coproc', 'ARM', 'Mali-G610 r0p0'),
+    ...direct3d.map((name) => cardXml('coproc', 'Microsoft', name)),
+  ].join('');
+  const reply = await (await newClient()).ask({ seconds: 1, otherCards });
+  t.strictSame(typesIn(reply), ['NVIDIA', 'ATI', 'intel_gpu', 'apple_gpu', 'Mali-G610 r0p0']);
+  t.strictSame(textsOf(reply.xml, 'no_rsc_apps'), direct3d);
+
+  const laptop = await newClient();
+  const names = ['Qualcomm(R) Adreno(TM) 690 GPU', direct3d[1]];
+  const request = laptop.request({ otherCards: names.map((name) => cardXml('coproc', 'Microsoft', name)).join('') });
+  const alone = await laptop.send(request.replace(/<coproc_cuda>.*<\/coproc_cuda>/s, ''));
+  t.strictSame(typesIn(alone), [names[0]], 'a card that has no other driver is used');
+});
+
+t.test('a job takes the CPUs that the preferences allow, also one that the client holds already', async (t) => {
+  const client = await newClient({ cards: 2 });
+  await client.ask({ cpuSeconds: 1 });
+  async function cpusAt(minor, inUse, notInUse) {
+    const more = `<core_client_major_version>8</core_client_major_version>
+      <core_client_minor_version>${minor}</core_client_minor_version><working_global_preferences><global_preferences>
+      <max_ncpus_pct>${inUse}</max_ncpus_pct><niu_max_ncpus_pct>${notInUse}</niu_max_ncpus_pct>
+      </global_preferences></working_global_preferences>`;
+    await client.ask({ cpuSeconds: 1, more });
+    return Number(textsOf((await client.ask({ more })).xml, 'avg_ncpus'));
+  }
+  t.strictSame([await cpusAt(2, 0, 100), await cpusAt(2, 50, 100), await cpusAt(2, 100, 25)], [8, 4, 2]);
+  t.strictSame(
+    [await cpusAt(4, 0, 100), await cpusAt(4, 75, 100), await cpusAt(4, 25, 100)],
+    [8, 4, 1],
+    'a client that never passes the limit needs room for the jobs of its cards',
+  );
+});
+
+t.test("deadlines are by the client's clock", async (t) => {
+  const client = await newClient();
+  const deadlineAt = async (now) => {
+    const [job] = (await client.ask({ seconds: 1, more: `<time_stats><now>${now}.500000</now></time_stats>` })).jobs;
+    await client.finish(job, { speeds: { full: { usual: SPEED, direct: SPEED } } });
+    return job.deadline - now;
+  };
+  t.strictSame([await deadlineAt(NOW + 9 * 3600), await deadlineAt(NOW - 1e6)], [3600, 86_400]);
+});
+
 t.test('it gets the seconds that it asks for, in jobs of five minutes or more', async (t) => {
   const client = await testedClient();
   const { jobs } = await client.ask({ seconds: 1000 });
@@ -184,6 +239,19 @@ t.test('two copies of a request that race lease no more than one', needsPostgres
   t.strictSame(await client.states(), times(10, 'leased'));
 });
 
+t.test('two cards that upload at once have their results put down to the right one', async (t) => {
+  const client = await testedClient({ cards: 2 });
+  const { jobs } = await client.ask({ seconds: 1, idle: 2 });
+  const names = ['RTX 3070', 'RTX 3080'];
+  await Promise.all(jobs.map((job, i) => client.upload(job, { device: { ...CARD, name: names[i] } })));
+  const rows = await server.sql`
+    select device_name from tasks t join setups s on s.id = t.report_setup_id where user_id = ${client.user.id} order by t.id`;
+  t.strictSame(
+    rows.map((row) => row.deviceName),
+    names.flatMap((name) => times(5, name)),
+  );
+});
+
 t.test('a lost job is sent again, an abort is handed back, and a failure is one strike', async (t) => {
   const client = await testedClient();
   const { jobs } = await client.ask({ seconds: 900 });
@@ -207,6 +275,13 @@ t.test('a lost job is sent again, an abort is handed back, and a failure is one 
     ...times(5, 'leased'),
   ]);
   t.equal(await strikesOf(client), 1);
+});
+
+t.test('a job that has waited for its card until the client gave it up is no strike', async (t) => {
+  const client = await testedClient();
+  for (const job of (await client.ask({ seconds: 900 })).jobs) client.end(job, -226);
+  await client.ask();
+  t.strictSame([await client.states(), await strikesOf(client)], [times(15, 'cancelled'), 0]);
 });
 
 t.test('a host can upload only for its own task, and a bad file loses nothing', async (t) => {

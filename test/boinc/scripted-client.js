@@ -73,8 +73,8 @@ export class ScriptedClient {
     Object.assign(this, { server, authenticator }, fields);
   }
 
-  /** It asks for so many seconds for its cards. A client does not escape a card's name. */
-  request({ seconds = 0, idle = 0, cpuSeconds = 0, more = '' } = {}) {
+  /** It asks for so many seconds for its NVIDIA cards. A client does not escape a card's name. */
+  request({ seconds = 0, idle = 0, cpuSeconds = 0, more = '', otherCards = '' } = {}) {
     const { vendor, name, driver } = this.device;
     return `<scheduler_request>
       <authenticator>${this.authenticator}</authenticator>
@@ -85,7 +85,7 @@ export class ScriptedClient {
         <p_ncpus>8</p_ncpus><p_model>Ath&#195;&#169;na</p_model></host_info>
       <coprocs><coproc_cuda><count>${this.cards}</count><req_secs>${seconds}</req_secs><req_instances>${idle}</req_instances>
         <coproc_opencl><name>${name.replace('<', '&lt;')}</name><vendor>${vendor}</vendor>
-        <opencl_driver_version>${driver}</opencl_driver_version></coproc_opencl></coproc_cuda></coprocs>
+        <opencl_driver_version>${driver}</opencl_driver_version></coproc_opencl></coproc_cuda>${otherCards}</coprocs>
       ${this.ended.join('')}
       <other_results>${[...this.held.keys()].map((name) => `<other_result><name>${name}</name></other_result>`).join('')}
       </other_results></scheduler_request>`;
