@@ -17,15 +17,18 @@ const SCORE_WORD = 8;
 const ESTIMATE_ERROR = 2 ** (32 - SLOPE_BITS) + MOST_SIEVE_STRIPS + 4;
 
 /** Of the starts that are undecided after that many halvings, by their count of odd steps. */
-export function greatestExcesses<T>(rules: SieveRules<T>, halvings: number): number[] {
-  let byOdd = [0];
+export function greatestExcesses<T>(rules: SieveRules<T>, halvings: number): Float64Array {
+  const byOdd = new Float64Array(halvings + 1).fill(-Infinity);
+  byOdd[0] = 0;
   for (let done = 1; done <= halvings; done++) {
-    const before = (odd: number): number => byOdd[odd] ?? -Infinity;
-    byOdd = Array.from({ length: done + 1 }, (_, odd) => {
+    // Downwards, so that the two entries that it reads are those of the halving before. With no odd step, a start has fallen.
+    for (let odd = done; odd >= 0; odd--) {
       const score = rules.oddGain * odd - rules.halvingLoss * done;
       const isDecided = score <= 0 || (rules.isExact && score >= rules.climb);
-      return isDecided ? -Infinity : Math.max((3 * before(odd - 1) + 1) / 2, before(odd) / 2);
-    });
+      byOdd[odd] = isDecided
+        ? -Infinity
+        : Math.max((3 * (byOdd[odd - 1] as number) + 1) / 2, (byOdd[odd] as number) / 2);
+    }
   }
   return byOdd;
 }

@@ -67,7 +67,7 @@ t.test('the bound on the excess is that of the worst path', async (t) => {
   };
   walk(0, 0, 0);
   t.strictSame(
-    greatestExcesses(GLIDE_RULES, 24),
+    [...greatestExcesses(GLIDE_RULES, 24)],
     Array.from(worst, (excess) => excess ?? -Infinity),
   );
 });
