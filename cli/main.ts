@@ -12,9 +12,9 @@ import { OutputCut, printRaw } from './terminal/stdout.js';
 const COMMANDS = {
   local: 'run the whole system on this machine until a range is validated',
   scan: 'count the steps of every number in a range, with no server',
-  records: 'list the delay, class or path records of a range',
+  records: 'list the delay, path, glide or other records of a range',
   candidates: 'list starts above a sieved count that beat its delay table',
-  verify: 'recompute the rows of a CSV file of tallies',
+  verify: 'check result folders, lists of records or CSV files of tallies',
   export: "write a campaign's validated units as CSV, JSON or a folder to cite",
   steps: 'count the steps of one number',
   server: 'hand out work and validate results',

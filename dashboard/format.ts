@@ -1,12 +1,14 @@
 // Numbers and times as people read them. A shortened number is cut, never rounded up: a frontier must not overstate.
+
 import { bitLength } from '../core/numbers.js';
+import { plural } from '../core/plural.js';
 
 const LOCALE = 'en-US';
 export const SHORT_DIGITS = 6;
 
 export const grouped = (n: number | bigint): string => n.toLocaleString(LOCALE);
 
-export const counted = (n: number, noun: string): string => `${grouped(n)} ${noun}${n === 1 ? '' : 's'}`;
+export const counted = (n: number, noun: string): string => plural(n, noun, grouped(n));
 
 /** Three digits of a whole number: `1.2e15` if it is just that, and `1.20…e15` if digits were cut. A small one is given in full. */
 export function short(n: bigint | string): string {

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Failure, InputError } from '../../core/failure.js';
 import { parseNumber, quoted } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { printable } from '../../core/printable.js';
 import {
   type AdminCampaign,
@@ -26,7 +27,7 @@ const CAMPAIGN: Columns<Campaign> = {
   start: (campaign) => campaign.start,
   end: (campaign) => campaign.end ?? 'none',
   frontier: (campaign) => campaign.frontier,
-  validated: (campaign) => `${campaign.validatedUnits} of ${campaign.units} units`,
+  validated: (campaign) => `${campaign.validatedUnits} of ${plural(campaign.units, 'unit')}`,
   kind: (campaign) => campaign.kind,
   priority: ({ priority, waitsFor }) => (waitsFor === null ? priority : `${priority}, waits for ${quoted(waitsFor)}`),
 };

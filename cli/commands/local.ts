@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import { Client } from '../../client/client.js';
 import { Failure } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { checkedRange } from '../../core/range.js';
 import { kindOf } from '../../core/tally/kinds.js';
 import type { KindSwitches } from '../../core/tally/per-kind.js';
@@ -40,8 +41,8 @@ interface Flags extends KindSwitches {
 function printResult(result: LocalResult, device: Device): void {
   const { start, count, kind, records, validatedUnits, path, seconds, numbersPerSecond, countedPerSecond } = result;
   if (records) printFirstTable(records);
-  print(`Range:       ${count} numbers from ${start}`);
-  print(`Validated:   ${validatedUnits} ${validatedUnits === 1 ? 'unit' : 'units'}, by two hosts and an audit`);
+  print(`Range:       ${plural(count, 'number')} from ${start}`);
+  print(`Validated:   ${plural(validatedUnits, 'unit')}, by two hosts and an audit`);
   print(describeTally(result).join('\n'));
   if (records) printExtents(records, start + count);
   else if (kindOf(kind).hasFinds) print('Proved:      only that these numbers reach 1, if all smaller ones do');

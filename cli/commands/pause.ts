@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .action(async (flags: { data: string; for?: number }) => {
       const directory = new DataDirectory(flags.data);
       if (!(await directory.inUse()))
-        throw new Failure(`No worker is running on ${flags.data}: give the --data that it has.`);
+        throw new Failure(`No worker is running on ${flags.data}. If one runs elsewhere, give its --data.`);
       await directory.pause(flags.for === undefined ? undefined : new Date(Date.now() + flags.for));
       const paused = flags.for === undefined ? 'Paused.' : directory.pauseReason;
       print(`${paused ?? 'Paused.'} "collatz resume" goes on from where it was.`);

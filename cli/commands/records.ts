@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { Client } from '../../client/client.js';
 import { InputError } from '../../core/failure.js';
 import { lesser, parseNumber, quoted } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { endOf, type Range } from '../../core/range.js';
 import { RECORD_KINDS, RECORDS, type RecordKind } from '../../core/records/kinds.js';
 import type { RecordRow } from '../../core/records/measures.js';
@@ -69,7 +70,9 @@ async function printCampaignTable(name: string, range: Range | undefined, flags:
   const found = await findsFromServer(client, name);
   const { restsOn } = found;
   const below = range ? endOf(range) : found.below;
-  console.error(`The campaign is confirmed below ${found.below}, with ${found.finds.length} finds. ${restsOn}`);
+  console.error(
+    `The campaign is confirmed below ${found.below}, with ${plural(found.finds.length, 'find')}. ${restsOn}`,
+  );
   const source: FindSource = async (onFinds) => onFinds(found);
   await printTable(printerFor(kind, flags), { search, below: lesser(below, found.below), source, restsOn });
   if (range ? found.below < below : found.isCutShort) throw provedOnly(kind, found.below, found.whyNoFurther);

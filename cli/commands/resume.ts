@@ -17,6 +17,6 @@ export function define(command: Command): void {
           paused ? 'Resumed.' : '"collatz pause" was not in force. "collatz status" shows any other reason to wait.',
         );
       else if (paused) print('The pause is lifted, but no worker is running: start one with "collatz worker".');
-      else throw new Failure(`No worker is running on ${data}: give the --data that it has.`);
+      else throw new Failure(`No worker is running on ${data}. If one runs elsewhere, give its --data.`);
     });
 }

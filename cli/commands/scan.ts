@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../core/failure.js';
 import { parseNumber } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { printable } from '../../core/printable.js';
 import { checkedRange, type Range } from '../../core/range.js';
 import type { Kind, TallyOfKind } from '../../core/tally/kinds.js';
@@ -38,7 +39,7 @@ function shardIn(text: string): Shard {
 }
 
 function printScan(range: Range, counted: TallyOfKind, run: ScanRunReport | undefined): void {
-  print(`Range:       ${range.count} numbers from ${range.start}`);
+  print(`Range:       ${plural(range.count, 'number')} from ${range.start}`);
   print([...describeTally(counted), ...(run ? describeRun(run) : [])].join('\n'));
 }
 

@@ -1,6 +1,8 @@
 // Whether a campaign can go on from some result folders, and from where. Only a whole and sound count will do.
+
 import { Failure, InputError } from '../../core/failure.js';
 import { greater } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { endOf } from '../../core/range.js';
 import { type Basis, basisOf, reachForTables, reachOfFolders } from '../evidence/basis.js';
 import { type Evidence, weighFolders } from '../evidence/evidence.js';
@@ -38,7 +40,7 @@ async function screenedEvidence(folders: readonly ResultFolder[], dataDirectory:
   const evidence = await weighFolders(folders, dataDirectory, (row, { path }, unlisted) => {
     const [fault] = screenRow(row, unlisted).values();
     if (!fault) return;
-    const place = `row ${row.row} of ${UNITS_FILE}, the ${row.count} numbers from ${row.start}`;
+    const place = `row ${row.row} of ${UNITS_FILE}, the ${plural(row.count, 'number')} from ${row.start}`;
     throw new Failure(`${path} cannot be trusted. It is wrong in ${place}: ${fault}.`);
   });
   for (const doubt of evidence.deviceDoubts.values()) throw new Failure(doubt);

@@ -1,7 +1,9 @@
 // What several result folders show together. Start reading here.
+
 import { Failure, InputError } from '../../core/failure.js';
 import { jsonText } from '../../core/json.js';
 import { greater, lesser } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { endOf } from '../../core/range.js';
 import type { RecordSearch } from '../../core/records/search.js';
 import type { Kind } from '../../core/tally/kinds.js';
@@ -112,7 +114,10 @@ export async function evidenceOf(given: readonly ResultFolder[], dataDirectory: 
   const evidence = await weighFolders(given, dataDirectory, (row, folder, unlisted) => {
     const [fault] = screenFindList(row, unlisted).values();
     if (!fault || lacking.has(folder) || row.audit === 'waiting') return;
-    lacking.set(folder, `row ${row.row} of ${UNITS_FILE}, the ${row.count} numbers from ${row.start}: ${fault}`);
+    lacking.set(
+      folder,
+      `row ${row.row} of ${UNITS_FILE}, the ${plural(row.count, 'number')} from ${row.start}: ${fault}`,
+    );
   });
   for (const [folder, fault] of lacking) {
     if (!evidence.deviceDoubts.has(folder))

@@ -1,8 +1,10 @@
 // Where folders overlap, they must agree. Their rows may be cut at different places, so three things are compared:
 // the finds, wherever two rows meet; each longest start, with the other folder's row that holds it; and the sums of
 // the rows, exactly between two borders that both have, and as bounds where one sum's range lies within the other's.
+
 import { Failure } from '../../core/failure.js';
 import { greater, lesser } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { contains, endOf, type Range } from '../../core/range.js';
 import type { TallyKind } from '../../core/tally/kind.js';
 import { type AnyTally, type Kind, kindOf } from '../../core/tally/kinds.js';
@@ -24,7 +26,9 @@ function commonRange(a: Range, b: Range): Range {
 
 function disagreement(a: Stretch, b: Stretch, how: string): Failure {
   const { start, count } = commonRange(a, b);
-  return new Failure(`${a.folder.path} and ${b.folder.path} disagree on the ${count} numbers from ${start}: ${how}.`);
+  return new Failure(
+    `${a.folder.path} and ${b.folder.path} disagree on the ${plural(count, 'number')} from ${start}: ${how}.`,
+  );
 }
 
 /** How many of `finds`, which ascend, are below `bound`. */

@@ -4,6 +4,7 @@
 import { join } from 'node:path';
 import { Client } from '../../client/client.js';
 import { Failure } from '../../core/failure.js';
+import { plural } from '../../core/plural.js';
 import type { Range } from '../../core/range.js';
 import { recordKindsOf } from '../../core/records/search.js';
 import type { Kind, TallyOfKind } from '../../core/tally/kinds.js';
@@ -125,7 +126,7 @@ export async function validateRange(run: LocalRun): Promise<LocalResult | undefi
   const before = await openCampaign(admin, kind, asked, miniSizeFor(kind, asked.count, cpuSpeed));
   const count = before.end - before.start;
   const resumed = before.units > 0 ? ', from where an earlier run was' : '';
-  console.error(`${IN_COMMANDS[kind].doing} ${count} numbers from ${start} on each of two hosts${resumed}.`);
+  console.error(`${IN_COMMANDS[kind].doing} ${plural(count, 'number')} from ${start} on each of two hosts${resumed}.`);
 
   await addHosts(run, count);
   const usedBefore = await running.usage();

@@ -1,6 +1,8 @@
 // Reads a list of records as people keep one: an OEIS b-file, or columns with comments. Start reading here.
+
 import { InputError } from '../../core/failure.js';
 import { quoted } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { RECORD_KINDS, type RecordKind, rankedBy } from '../../core/records/kinds.js';
 import { MIB } from '../../engine/limits.js';
 import { Header, naming } from '../results/csv-table.js';
@@ -51,7 +53,7 @@ function rowLines(list: CutList, header: ListHeader | undefined): ListLine[] {
     const cells = leadingNumbers(line.cells);
     if (cells.length === list.width) return { ...line, cells };
     throw new InputError(
-      `line ${line.number}, ${quoted(line.cells.join(' ').trim())}, begins with ${cells.length} numbers, and most rows ` +
+      `line ${line.number}, ${quoted(line.cells.join(' ').trim())}, begins with ${plural(cells.length, 'number')}, and most rows ` +
         `with ${list.width}. If it is a comment, put a # before it.`,
     );
   });

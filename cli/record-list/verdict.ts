@@ -1,4 +1,5 @@
 // What `collatz verify` says of a list of records.
+import { plural } from '../../core/plural.js';
 import { printable } from '../../core/printable.js';
 import { type RecordKind, rankedBy } from '../../core/records/kinds.js';
 import type { RecordTable } from '../../core/records/table.js';
@@ -81,7 +82,7 @@ export function describeListVerdict(verdict: ListVerdict): string[] {
   return [
     ...[...wrong, ...missing].map(({ message }) => message),
     `Read ${path} as ${kind} records, with the columns ${columns.join(', ')}.${unchecked}`,
-    `Checked its ${rows} rows by the definition: ${outcome}.`,
+    `Checked its ${plural(rows, 'row')} by the definition: ${outcome}.`,
     ...describeComparison(verdict),
   ];
 }

@@ -1,5 +1,7 @@
 // `collatz records --from`: a table from result folders, with no server and no device.
+
 import { Failure } from '../../core/failure.js';
+import { plural } from '../../core/plural.js';
 import type { RecordKind } from '../../core/records/kinds.js';
 import type { FindSource } from '../../core/records/table.js';
 import { basisOf, reachForTables } from '../evidence/basis.js';
@@ -31,7 +33,7 @@ export async function printFolderTable(
   const isEmpty = found.below === search.start;
   if (!isEmpty) {
     console.error(
-      `The folders have every start from ${search.start} to below ${found.below}, with ${found.finds.length} finds. ${restsOn}`,
+      `The folders have every start from ${search.start} to below ${found.below}, with ${plural(found.finds.length, 'find')}. ${restsOn}`,
     );
   }
   const source: FindSource = async (onFinds) => onFinds(found);

@@ -1,9 +1,11 @@
 // What `scan --out` is to count, and how a range is cut into shards. Every node works the cut out alike, by itself.
 // Shards that different releases count must fit together, so this arithmetic is a stored format.
+
 import { z } from 'zod';
 import { InputError } from '../../core/failure.js';
 import { bigInput } from '../../core/number-schemas.js';
 import { bitLength, START_LIMIT } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { endOf, type Range } from '../../core/range.js';
 import { KINDS, type Kind } from '../../core/tally/kinds.js';
 import { flagFor } from '../kinds.js';
@@ -46,7 +48,7 @@ function borderOf({ start, count }: Range, { index, of }: Shard): bigint {
 
 export function rangeOfShard(plan: ScanPlan): Range {
   const { index, of } = plan.shard;
-  if (plan.count < of) throw new InputError(`${plan.count} numbers cannot be cut into ${of} shards.`);
+  if (plan.count < of) throw new InputError(`${plural(plan.count, 'number')} cannot be cut into ${of} shards.`);
   const start = borderOf(plan, plan.shard);
   return { start, count: borderOf(plan, { index: index + 1, of }) - start };
 }

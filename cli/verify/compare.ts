@@ -1,4 +1,5 @@
 // Says how a row is wrong: by what was counted for its range, or by what shows without that.
+import { plural } from '../../core/plural.js';
 import { type AnyTally, kindOf } from '../../core/tally/kinds.js';
 import { ROUNDING_ADVICE } from '../results/cells.js';
 import { FINDS_FILE } from '../results/files.js';
@@ -44,6 +45,6 @@ export function verdictOn(given: TallyRow | FolderRow, screened: RowFaults, tall
   const faults = counted.size > 0 ? counted : screened;
   if (faults.size === 0) return undefined;
   const advice = given.mayBeRounded() ? ` It may have been rounded. ${ROUNDING_ADVICE}` : '';
-  const message = `Row ${row} (${count} numbers from ${start}): ${[...faults.values()].join('; ')}.${advice}`;
+  const message = `Row ${row} (${plural(count, 'number')} from ${start}): ${[...faults.values()].join('; ')}.${advice}`;
   return { row, start, count, fields: [...faults.keys()], claimed, computed, message };
 }

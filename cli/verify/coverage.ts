@@ -1,6 +1,8 @@
 // What the rows of files and folders cover. Rows that are all right can still leave a gap, or count a range twice.
+
 import { InputError } from '../../core/failure.js';
 import { greater, lesser } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import { byStart, countOf, endOf, gapsIn, type Range } from '../../core/range.js';
 import { KINDS, type Kind } from '../../core/tally/kinds.js';
 
@@ -105,17 +107,17 @@ function describeOverlap({ row, otherRow, path, otherPath, start, count }: Overl
   const place = (at: number | null, within?: string): string => (at === null ? `${within}` : `row ${at} of ${within}`);
   const both =
     path === undefined ? `rows ${otherRow} and ${row}` : `${place(otherRow, otherPath)} and ${place(row, path)}`;
-  return `Overlap: ${both} both have the ${count} numbers from ${start}.`;
+  return `Overlap: ${both} both have the ${plural(count, 'number')} from ${start}.`;
 }
 
 export function describeCoverage({ kind, start, end, numbers, gaps, overlaps }: Coverage): string[] {
   const share = gaps.length > 0 ? `${numbers} of the` : 'all';
   const once = overlaps.length > 0 ? '' : ', none twice';
   return [
-    `The ${kind} rows cover ${share} ${end - start} numbers from ${start} to below ${end}${once}.`,
+    `The ${kind} rows cover ${share} ${plural(end - start, 'number')} from ${start} to below ${end}${once}.`,
     ...firstFew(
       'gaps',
-      gaps.map((gap) => `Gap: no row has the ${gap.count} numbers from ${gap.start}.`),
+      gaps.map((gap) => `Gap: no row has the ${plural(gap.count, 'number')} from ${gap.start}.`),
     ),
     ...firstFew('overlaps', overlaps.map(describeOverlap)),
   ];

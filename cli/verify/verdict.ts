@@ -1,7 +1,9 @@
 // What `collatz verify` says at its end, for people.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { weakestCheckText } from '../../core/how-checked.js';
+import { plural } from '../../core/plural.js';
 import { printable } from '../../core/printable.js';
 import { RECORD_KINDS } from '../../core/records/kinds.js';
 import { assumptionText } from '../../core/records/search.js';
@@ -59,7 +61,7 @@ export function describeVerdict(survey: Survey, tables: readonly TableVerdict[],
   ];
   const drawn = seed === null ? '' : `, drawn with --seed ${shellWord(seed)}`;
   return [
-    `Checked ${rowsToCount} of ${rows} rows${others}: ${faults.filter(Boolean).join(', and ') || 'all right'}.`,
+    `Checked ${rowsToCount} of ${plural(rows, 'row')}${others}: ${faults.filter(Boolean).join(', and ') || 'all right'}.`,
     `Recounted ${percentOf(numbersToCount, numbers)} of the numbers: ${numbersToCount} of ${numbers}${drawn}.`,
     ...survey.coverage.flatMap(describeCoverage),
     ...survey.evidence.flatMap(describeGrounds),

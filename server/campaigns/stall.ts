@@ -1,5 +1,7 @@
 // Why a campaign waits, and what ends that: what its unit needs, who holds it, and why each host may not take it.
+
 import { quoted } from '../../core/numbers.js';
+import { plural } from '../../core/plural.js';
 import type { AdminCampaign } from '../../core/protocol/campaigns.js';
 import type { Named } from '../../core/protocol/names.js';
 import type { Hindrance, Stall } from '../../core/protocol/stalls.js';
@@ -89,8 +91,6 @@ function pollOn(campaign: CampaignProgress, unit: Unit | undefined, { hosts, gua
   return { ...polled, asked: asked.length, isKept: isKept(opening, guards, now) };
 }
 
-const counted = (hosts: number): string => (hosts === 1 ? '1 host' : `${hosts} hosts`);
-
 const NOBODY = { unitId: null, needs: null, remedy: null, holders: [], voters: [], refusals: [] };
 
 /** `unitId` is null for the numbers that are in no unit yet. */
@@ -119,7 +119,7 @@ async function readStall(
     wait ?? 'The numbers at the frontier are in no unit yet.',
     isKept && needs !== 'redo' && 'After its trouble it is reserved for trusted hosts.',
     asked === 0 && nobody,
-    able > 0 && `${counted(able)} may take it, on next asking for work.`,
+    able > 0 && `${plural(able, 'host')} may take it, on next asking for work.`,
     waitsFor !== null && `It waits for the campaign ${quoted(waitsFor)}, which has a higher priority.`,
   ];
   const remedies = {

@@ -141,7 +141,7 @@ t.test('a list is held to the kind that it or the user names', async (t) => {
 
 t.test('a list that cannot be read is refused with the cause, and tallies are no list', async (t) => {
   const refused = [
-    [withSteps(DELAY).replace('27 111', '27 1l1'), /line 9, "27 1l1", begins with 1 numbers, and most rows with 2/],
+    [withSteps(DELAY).replace('27 111', '27 1l1'), /line 9, "27 1l1", begins with 1 number, and most rows with 2/],
     [withSteps(DELAY).replace('27 111', 'z7 111'), /line 9, "z7 111", begins with 0 numbers/],
     ['start,steps\n27,111\n1.27699E+16,2039', /line 3, start: "1.27699E\+16" has been rounded/],
     ['start,steps\n27,\n54,112', /line 2, steps: the cell is empty/],
