@@ -10,6 +10,30 @@ export function verdict(met: boolean): string {
   return met ? 'ok' : 'MISSED';
 }
 
+/** Two runs of one build differ by about as much as this leaves. */
+const BASELINE_TARGET = 0.95;
+/** Short, so that both builds meet the same swings in the machine's speed. */
+export const TURN_SECONDS = 0.5;
+
+/** Measures this build and the baseline in turns. `rateOf` gives the cycles a second of one turn. */
+export async function compareRates<Grid>(
+  title: string,
+  [ours, theirs]: [Grid, Grid],
+  turns: number,
+  rateOf: (grid: Grid) => Promise<number>,
+): Promise<void> {
+  const rates = new Map<Grid, number[]>([ours, theirs].map((grid) => [grid, []]));
+  for (let turn = 0; turn < turns; turn++) {
+    for (const grid of turn % 2 === 0 ? [ours, theirs] : [theirs, ours]) rates.get(grid)?.push(await rateOf(grid));
+  }
+  const [own = [], other = []] = rates.values();
+  const spread = (all: number[]): string =>
+    `${mean(all).toFixed(0)} (p10 ${quantile(all, 0.1).toFixed(0)}, p90 ${quantile(all, 0.9).toFixed(0)})`;
+  const ratio = mean(own) / mean(other);
+  console.log(`\n${title}: ${spread(own)} cycles a second, and the baseline ${spread(other)}`);
+  console.log(`  ${ratio.toFixed(3)} times, target ${BASELINE_TARGET}: ${verdict(ratio >= BASELINE_TARGET)}`);
+}
+
 async function finish(): Promise<void> {
   for (const step of cleanUp.splice(0).reverse()) await step();
 }

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { type Dispatcher, Pool } from 'undici';
@@ -32,8 +33,9 @@ export interface Site {
   call<Reply>(method: Dispatcher.HttpMethod, path: string, token?: string, body?: unknown): Promise<Reply>;
 }
 
-/** `main` is the `collatz` of another build. */
-export async function startSite(databaseUrl: string, main = MAIN): Promise<Site> {
+/** `build` is the folder of another built checkout, whose server is then run. */
+export async function startSite(databaseUrl: string, build?: string): Promise<Site> {
+  const main = build ? join(build, 'dist/cli/main.js') : MAIN;
   const adminToken = randomUUID();
   const server = spawn(process.execPath, [...process.execArgv, main, 'server', '--host', '127.0.0.1', '--port', '0'], {
     env: { ...process.env, DATABASE_URL: databaseUrl, COLLATZ_ADMIN_TOKEN: adminToken },

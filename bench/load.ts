@@ -2,13 +2,15 @@
 //
 //   node dist/bench/load.js --database postgres://user:password@127.0.0.1:5432/postgres
 //     [--only throughput|history] [--clients 8] [--batches 1,8] [--seconds 5] [--rounds 3] [--units 100000] [--samples 300]
+//     [--baseline FOLDER] [--turns 60]
 //
+// FOLDER is a built copy of an earlier release. With it, only the two builds' throughput is compared.
 // The user must be allowed to create databases: it makes three, and drops them. pgbench must be on the PATH.
 // A batch is the tasks in one lease: a worker takes long tasks one at a time, and short ones up to 16 at a time.
 // What is compared takes turns, so that noise from other programs falls on both sides.
 import { execFile } from 'node:child_process';
 import { parseArgs, promisify } from 'node:util';
-import { mean, quantile, runBenchmark, verdict } from './load-figures.js';
+import { compareRates, mean, quantile, runBenchmark, TURN_SECONDS, verdict } from './load-figures.js';
 import { raiseLead, writeBacklog, writeHistory } from './load-history.js';
 import { pagePaths } from './load-pages.js';
 import { addHost, createDatabase, type SimulatedHost, type Site, startSite, type Times } from './load-rig.js';
@@ -23,6 +25,8 @@ const { values } = parseArgs({
   options: {
     database: { type: 'string', default: process.env.TEST_DATABASE_URL },
     only: { type: 'string' },
+    baseline: { type: 'string' },
+    turns: { type: 'string', default: '60' },
     clients: { type: 'string', default: '8' },
     batches: { type: 'string', default: '1,8' },
     seconds: { type: 'string', default: '5' },
@@ -40,9 +44,9 @@ interface Grid {
   hosts: SimulatedHost[];
 }
 
-async function openGrid(server: string, history: number): Promise<Grid> {
+async function openGrid(server: string, history: number, build?: string): Promise<Grid> {
   console.error(`Writing a history of ${history} units...`);
-  const site = await startSite(await createDatabase(server));
+  const site = await startSite(await createDatabase(server), build);
   await site.call('POST', '/v1/admin/campaigns', site.adminToken, { name: 'main', start: '2^71' });
   const hosts: SimulatedHost[] = [];
   while (hosts.length < Math.max(clients, HISTORY_HOSTS)) hosts.push(await addHost(site, `user ${hosts.length}`));
@@ -60,15 +64,28 @@ async function sizeOf({ sql }: Site): Promise<Record<'tasks' | 'units' | 'bytes'
 }
 
 /** Gives the valid tasks a second. */
-async function runHosts({ site, hosts }: Grid, batch: number, times: Times[]): Promise<number> {
+async function runHosts({ site, hosts }: Grid, batch: number, times: Times[], forSeconds = seconds): Promise<number> {
   const before = await sizeOf(site);
   const began = performance.now();
   const run = async (host: SimulatedHost): Promise<void> => {
-    while (performance.now() - began < seconds * 1000) times.push(await host.work(batch));
+    while (performance.now() - began < forSeconds * 1000) times.push(await host.work(batch));
   };
   await Promise.all(hosts.slice(0, clients).map(run));
   const elapsed = (performance.now() - began) / 1000;
   return ((await sizeOf(site)).tasks - before.tasks) / elapsed;
+}
+
+async function warmUp(grid: Grid): Promise<void> {
+  console.error('Warming up...');
+  for (const cycles: Times[] = []; cycles.length < WARM_UP_CYCLES; ) await runHosts(grid, 1, cycles);
+}
+
+async function compareBuilds(grids: [Grid, Grid]): Promise<void> {
+  for (const grid of grids) await warmUp(grid);
+  for (const batch of batches) {
+    const rateOf = (grid: Grid): Promise<number> => runHosts(grid, batch, [], TURN_SECONDS);
+    await compareRates(`Leases of ${batch}`, grids, Number(values.turns), rateOf);
+  }
 }
 
 async function measureThroughput(server: string, grid: Grid): Promise<void> {
@@ -78,8 +95,7 @@ async function measureThroughput(server: string, grid: Grid): Promise<void> {
   // With fewer branches than clients, pgbench would measure its own lock waits.
   await pgbench('--initialize', '--quiet', `--scale=${clients}`);
   const before = await sizeOf(grid.site);
-  console.error('Warming up...');
-  for (const warmUp: Times[] = []; warmUp.length < WARM_UP_CYCLES; ) await runHosts(grid, 1, warmUp);
+  await warmUp(grid);
   const theirs: number[] = [];
   const runs = batches.map((batch) => ({ batch, rates: [] as number[], times: [] as Times[] }));
   for (let round = 0; round < rounds; round++) {
@@ -170,6 +186,7 @@ async function measureGrowth(server: string, small: Grid): Promise<void> {
 
 await runBenchmark(values.database, async (server) => {
   const grid = await openGrid(server, units);
+  if (values.baseline) return compareBuilds([grid, await openGrid(server, units, values.baseline)]);
   if (values.only !== 'history') await measureThroughput(server, grid);
   if (values.only !== 'throughput') await measureGrowth(server, grid);
 });

@@ -5,10 +5,9 @@
 //
 // FOLDER is a built copy of an earlier release. The user must be allowed to create databases. It exits 1 on a miss.
 import { once } from 'node:events';
-import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Worker } from 'node:worker_threads';
-import { mean, quantile, runBenchmark, verdict } from './load-figures.js';
+import { compareRates, quantile, runBenchmark, TURN_SECONDS, verdict } from './load-figures.js';
 import { addHost, createDatabase, type SimulatedHost, type Site, startSite } from './load-rig.js';
 import { writeCommunity } from './readers-community.js';
 import type { Crowd, CrowdTimes } from './readers-crowd.js';
@@ -17,8 +16,6 @@ const SLOWDOWN_TARGET = 3;
 const CLIENTS = 8;
 /** Until then, V8 is still compiling the server. */
 const WARM_UP_SECONDS = 20;
-/** Short, so that both builds meet the same swings in the machine's speed. */
-const ROUND_SECONDS = 0.5;
 
 const USER_PAGE = '/v1/users/7';
 const SCANNED = [
@@ -53,9 +50,9 @@ interface Grid {
   hosts: SimulatedHost[];
 }
 
-async function openGrid(server: string, main?: string): Promise<Grid> {
+async function openGrid(server: string, build?: string): Promise<Grid> {
   console.error(`Writing ${values.users} users and hosts...`);
-  const site = await startSite(await createDatabase(server), main);
+  const site = await startSite(await createDatabase(server), build);
   await site.call('POST', '/v1/admin/campaigns', site.adminToken, { name: 'main', start: '2^71' });
   await writeCommunity(site.sql, Number(values.users));
   const hosts: SimulatedHost[] = [];
@@ -94,20 +91,10 @@ const row = (name: string, ...cells: (string | number)[]): void =>
     name.padEnd(48) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(1) : cell).padStart(10)).join(''),
   );
 
-async function compareRates(ours: Grid, theirs: Grid): Promise<void> {
-  const rates = new Map<Grid, number[]>([ours, theirs].map((grid) => [grid, []]));
-  for (let round = 0; round < Number(values.rounds); round++) {
-    for (const grid of round % 2 === 0 ? [ours, theirs] : [theirs, ours]) {
-      const began = performance.now();
-      const cycles = await cycle(grid, CLIENTS, ROUND_SECONDS);
-      rates.get(grid)?.push((1000 * cycles.length) / (performance.now() - began));
-    }
-  }
-  const [own = [], other = []] = rates.values();
-  row(`\nCycles a second, with ${CLIENTS} hosts at a time`.padEnd(49), 'mean', 'p10', 'p90');
-  row('this build', mean(own), quantile(own, 0.1), quantile(own, 0.9));
-  row('baseline', mean(other), quantile(other, 0.1), quantile(other, 0.9));
-  console.log(`${(mean(own) / mean(other)).toFixed(2)} times, target 1: ${verdict(mean(own) >= mean(other))}`);
+async function rateOf(grid: Grid): Promise<number> {
+  const began = performance.now();
+  const { length } = await cycle(grid, CLIENTS, TURN_SECONDS);
+  return (1000 * length) / (performance.now() - began);
 }
 
 /** The first call of each has to scan. */
@@ -155,9 +142,9 @@ async function compareLeases(grid: Grid, judge = verdict): Promise<void> {
 
 await runBenchmark(values.database, async (server) => {
   const grid = await openGrid(server);
-  const baseline = values.baseline && (await openGrid(server, resolve(values.baseline, 'dist/cli/main.js')));
+  const baseline = values.baseline && (await openGrid(server, values.baseline));
   await warmUp(baseline ? [grid, baseline] : [grid]);
-  if (baseline) await compareRates(grid, baseline);
+  if (baseline) await compareRates(`${CLIENTS} hosts at a time`, [grid, baseline], Number(values.rounds), rateOf);
   await timeRoutes(grid);
   await compareLeases(grid);
   if (!baseline) return;
