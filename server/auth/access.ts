@@ -15,6 +15,8 @@ export interface HostCaller {
   userId: string;
   tokenHash: Buffer;
   retired: boolean;
+  /** The id of the setup that counted its result, for a host with several cards. Else it is the one that it registered. */
+  countedOn?: number;
   /** Set once `confirmHost` has refused it. */
   stale?: boolean;
 }

@@ -24,6 +24,7 @@ export interface ClientCall {
 export interface ClientHost extends HostCaller, HostSpeeds, Setup {
   deviceId: string;
   name: string;
+  setupId: number;
   requestNumber: number;
   fingerprint: string;
   measuredAt: Date | null;
@@ -112,13 +113,13 @@ export async function introduce(
   return readClientHost(sql, hostId);
 }
 
-/** Registers what a job says that it ran on, and how fast, so that a block or a redo finds its results. */
+/** Registers what a job says that it ran on, and how fast. It gives that setup's id, by which a block or a redo finds its results. */
 export async function noteOutput(
   call: ClientCall,
   host: ClientHost,
   jobName: string,
   output: JobOutput,
-): Promise<void> {
+): Promise<number> {
   const { sql, now } = call.context;
   const isTest = (await sql`select from boinc_jobs where name = ${jobName} and task_ids = '{}'`).length > 0;
   // A test gives the speeds of all the kinds that the device can count.
@@ -127,10 +128,18 @@ export async function noteOutput(
     Math.abs(speed / (host[field as keyof HostSpeeds] ?? 0) - 1) > SPEED_TOLERANCE;
   const textOf = ({ appVersion, device }: Setup): string =>
     [appVersion, device.vendor, device.name, device.driver].join('\n');
-  if (isTest || textOf(output) !== textOf(host) || Object.entries(speeds).some(hasMoved)) {
+  const isSameSetup = textOf(output) === textOf(host);
+  if (isTest || !isSameSetup || Object.entries(speeds).some(hasMoved)) {
     await register(call, host.deviceId, output, speeds);
   }
   const startSeconds = Math.min(output.startSeconds, LONGEST_START_SECONDS);
   const columns = { startSeconds, ...(isTest && { measuredAt: now(), failedAt: null }) };
   await sql`update boinc_hosts set ${sql(columns)} where host_id = ${host.id}`;
+  if (isSameSetup) return host.setupId;
+  // Not the host's present one: another of its cards may have uploaded since.
+  const { appVersion, device } = output;
+  const [setup] = await sql<{ id: number }[]>`
+    select id from setups where (app_version, device_vendor, device_name, device_driver)
+      = (${appVersion}, ${device.vendor}, ${device.name}, ${device.driver})`;
+  return found(setup, 'host', host.id).id;
 }

@@ -49,16 +49,6 @@ async function reportOne(context: Context, host: ClientHost, id: string, result:
   }
 }
 
-/** By host, while it has one under way. */
-const lastUploads = new Map<string, Promise<void>>();
-
-/** A result is put down to the device that its host last registered, and two uploads may come from different cards. */
-async function afterEarlierUploads(hostId: string, take: () => Promise<void>): Promise<void> {
-  const upload = lastUploads.get(hostId)?.then(take, take) ?? take();
-  lastUploads.set(hostId, upload);
-  await upload.finally(() => lastUploads.get(hostId) === upload && lastUploads.delete(hostId));
-}
-
 /** It throws a 429 or a 503 if the client should try again, and any other refusal if it should not. */
 export async function takeUpload(context: Context, request: FastifyRequest, body: Buffer): Promise<XmlFields> {
   const dataAt = body.subarray(0, HEADER_BYTES).indexOf(DATA);
@@ -78,10 +68,8 @@ export async function takeUpload(context: Context, request: FastifyRequest, body
   const file = body.subarray(dataAt + DATA.length);
   if (hash('md5', file) !== upload.text('md5_cksum')) throw new HttpError(503, 'The file was damaged on its way.');
   const output = outputIn(file);
-  await afterEarlierUploads(job.hostId, async () => {
-    const host = await readClientHost(context.sql, job.hostId);
-    await noteOutput({ context, request, user }, host, job.jobName, output);
-    for (const { id, result } of output.results) await reportOne(context, host, id, result);
-  });
+  const host = await readClientHost(context.sql, job.hostId);
+  const countedOn = await noteOutput({ context, request, user }, host, job.jobName, output);
+  for (const { id, result } of output.results) await reportOne(context, { ...host, countedOn }, id, result);
   return { status: 0 };
 }

@@ -31,8 +31,10 @@ export async function report(context: Context, host: HostCaller, taskId: string,
       selectUnits(tx, tx`u.id = ${unitId} for no key update of u`),
       selectTasks(tx, tx`t.unit_id = ${unitId}`),
       tx<Reporter[]>`
-        select h.token_hash, u.team_id, h.setup_id as report_setup_id, ${licenceColumns(tx, tx`t.setup_id, h.setup_id`)}
-        from ${hostWithUser(tx)} left join tasks t on t.id = ${id}
+        select h.token_hash, u.team_id, report_setup.id as report_setup_id,
+          ${licenceColumns(tx, tx`t.setup_id, report_setup.id`)}
+        from ${hostWithUser(tx)} left join tasks t on t.id = ${id},
+          coalesce(${host.countedOn ?? null}::int, h.setup_id) report_setup (id)
         where h.id = ${host.id}`,
     ]);
     const { teamId, reportSetupId, ...licence } = confirmHost(host, reporter);
