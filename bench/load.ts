@@ -75,13 +75,16 @@ async function runHosts({ site, hosts }: Grid, batch: number, times: Times[], fo
   return ((await sizeOf(site)).tasks - before.tasks) / elapsed;
 }
 
-async function warmUp(grid: Grid): Promise<void> {
+/** In turns, since a server that has been idle is slow again. */
+async function warmUp(grids: Grid[]): Promise<void> {
   console.error('Warming up...');
-  for (const cycles: Times[] = []; cycles.length < WARM_UP_CYCLES; ) await runHosts(grid, 1, cycles);
+  for (const cycles: Times[] = []; cycles.length < WARM_UP_CYCLES * grids.length; ) {
+    for (const grid of grids) await runHosts(grid, 1, cycles, TURN_SECONDS);
+  }
 }
 
 async function compareBuilds(grids: [Grid, Grid]): Promise<void> {
-  for (const grid of grids) await warmUp(grid);
+  await warmUp(grids);
   for (const batch of batches) {
     const rateOf = (grid: Grid): Promise<number> => runHosts(grid, batch, [], TURN_SECONDS);
     await compareRates(`Leases of ${batch}`, grids, Number(values.turns), rateOf);
@@ -95,7 +98,7 @@ async function measureThroughput(server: string, grid: Grid): Promise<void> {
   // With fewer branches than clients, pgbench would measure its own lock waits.
   await pgbench('--initialize', '--quiet', `--scale=${clients}`);
   const before = await sizeOf(grid.site);
-  await warmUp(grid);
+  await warmUp([grid]);
   const theirs: number[] = [];
   const runs = batches.map((batch) => ({ batch, rates: [] as number[], times: [] as Times[] }));
   for (let round = 0; round < rounds; round++) {
