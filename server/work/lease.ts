@@ -85,9 +85,8 @@ async function answer(
   const lateUnitIds = late.map((task) => task.unitId);
   const holdings = { lateUnitIds, busy: held.some((task) => !task.isCheck), empty: held.length === 0 };
   const plan = await planHandOut(supplyIn(tx, host, now), { host, campaigns, budget, holdings, now });
-  for (const { task, unit, segments } of await storePlan(transaction, host, plan, now)) {
-    reply.tasks.push(onTheWire(task, unit, segments));
-  }
+  const stored = await storePlan(transaction, host, plan, now);
+  reply.tasks.push(...plan.grants.map(({ unit, segments }, i) => onTheWire(stored[i] as StoredTask, unit, segments)));
   if (reply.tasks.length > 0) return plan.checksItself ? { ...reply, message: SECOND_HOST_ADVICE } : reply;
   const search = { hindrance: budget.hindrance, aheadOfReplicas: plan.aheadOfReplicas, holds: held.length > 0 };
   return { ...reply, ...(await refusalAfter(tx, state, search, now)) };

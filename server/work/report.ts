@@ -26,15 +26,15 @@ export async function report(context: Context, host: HostCaller, taskId: string,
   const screened = await screenAhead(context.sql, host, { id, nonce }, result);
   return quickTransaction(context.sql, async ({ tx, begin, commit }) => {
     const unitId = tx`(select unit_id from tasks where id = ${id} and nonce = ${nonce} and host_id = ${host.id})`;
+    const setupId = tx`coalesce(${host.countedOn ?? null}::int, h.setup_id)`;
     // The unit is locked first, and its tasks are read in the next statement: units/load.ts says why.
     const [unitRows, taskRows, [reporter]] = await begin([
       selectUnits(tx, tx`u.id = ${unitId} for no key update of u`),
       selectTasks(tx, tx`t.unit_id = ${unitId}`),
       tx<Reporter[]>`
-        select h.token_hash, u.team_id, report_setup.id as report_setup_id,
-          ${licenceColumns(tx, tx`t.setup_id, report_setup.id`)}
-        from ${hostWithUser(tx)} left join tasks t on t.id = ${id},
-          coalesce(${host.countedOn ?? null}::int, h.setup_id) report_setup (id)
+        select h.token_hash, u.team_id, ${setupId} as report_setup_id,
+          ${licenceColumns(tx, tx`(select setup_id from tasks where id = ${id}), ${setupId}`)}
+        from ${hostWithUser(tx)}
         where h.id = ${host.id}`,
     ]);
     const { teamId, reportSetupId, ...licence } = confirmHost(host, reporter);
