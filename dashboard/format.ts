@@ -1,5 +1,4 @@
 // Numbers and times as people read them. A shortened number is cut, never rounded up: a frontier must not overstate.
-
 import { bitLength } from '../core/numbers.js';
 import { plural } from '../core/plural.js';
 

@@ -1,5 +1,4 @@
 // Whether a campaign can go on from some result folders, and from where. Only a whole and sound count will do.
-
 import { Failure, InputError } from '../../core/failure.js';
 import { greater } from '../../core/numbers.js';
 import { plural } from '../../core/plural.js';

@@ -28,7 +28,7 @@ export function reachForTables({ reaches }: Evidence, to?: bigint, kind?: Record
     ({ search }) => search.start === 1n || (search.assumes && search.start < (to ?? Infinity)),
   );
   const useful = possible.filter(
-    ({ search, below }) => below > search.start && recordKindsOf(search).some((one) => one === (kind ?? one)),
+    ({ search, below }) => below > search.start && recordKindsOf(search).some((one) => !kind || one === kind),
   );
   const proving = useful.length > 0 ? useful : possible;
   const furthest = proving.map(({ below }) => below).reduce(greater);

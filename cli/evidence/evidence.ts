@@ -1,5 +1,4 @@
 // What several result folders show together. Start reading here.
-
 import { Failure, InputError } from '../../core/failure.js';
 import { jsonText } from '../../core/json.js';
 import { greater, lesser } from '../../core/numbers.js';

@@ -1,7 +1,6 @@
 // Where folders overlap, they must agree. Their rows may be cut at different places, so three things are compared:
 // the finds, wherever two rows meet; each longest start, with the other folder's row that holds it; and the sums of
 // the rows, exactly between two borders that both have, and as bounds where one sum's range lies within the other's.
-
 import { Failure } from '../../core/failure.js';
 import { greater, lesser } from '../../core/numbers.js';
 import { plural } from '../../core/plural.js';

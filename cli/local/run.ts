@@ -1,6 +1,5 @@
 // The whole system in one process: a server, and two hosts that take turns on one engine. Sharing it halves the
 // set-up time and the memory, and leaves each scan the whole device.
-
 import { join } from 'node:path';
 import { Client } from '../../client/client.js';
 import { Failure } from '../../core/failure.js';

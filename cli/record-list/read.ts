@@ -1,5 +1,4 @@
 // Reads a list of records as people keep one: an OEIS b-file, or columns with comments. Start reading here.
-
 import { InputError } from '../../core/failure.js';
 import { quoted } from '../../core/numbers.js';
 import { plural } from '../../core/plural.js';

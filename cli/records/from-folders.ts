@@ -1,5 +1,4 @@
 // `collatz records --from`: a table from result folders, with no server and no device.
-
 import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/plural.js';
 import type { RecordKind } from '../../core/records/kinds.js';

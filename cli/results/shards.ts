@@ -1,6 +1,5 @@
 // What `scan --out` is to count, and how a range is cut into shards. Every node works the cut out alike, by itself.
 // Shards that different releases count must fit together, so this arithmetic is a stored format.
-
 import { z } from 'zod';
 import { InputError } from '../../core/failure.js';
 import { bigInput } from '../../core/number-schemas.js';

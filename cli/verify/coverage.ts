@@ -1,5 +1,4 @@
 // What the rows of files and folders cover. Rows that are all right can still leave a gap, or count a range twice.
-
 import { InputError } from '../../core/failure.js';
 import { greater, lesser } from '../../core/numbers.js';
 import { plural } from '../../core/plural.js';

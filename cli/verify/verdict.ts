@@ -1,5 +1,4 @@
 // What `collatz verify` says at its end, for people.
-
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { weakestCheckText } from '../../core/how-checked.js';

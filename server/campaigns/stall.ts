@@ -1,5 +1,4 @@
 // Why a campaign waits, and what ends that: what its unit needs, who holds it, and why each host may not take it.
-
 import { quoted } from '../../core/numbers.js';
 import { plural } from '../../core/plural.js';
 import type { AdminCampaign } from '../../core/protocol/campaigns.js';
