@@ -9,6 +9,8 @@ interface KindInCommands {
   usualStart: string;
   /** The published bound from which `admin init` goes on, unless it is told. Each field is named as its option. */
   published?: { start: string; assumes: string; pathRecord: string };
+  /** What `admin init` names its campaign if "main" is taken. */
+  secondName: string;
   /** What the count does, for the help of its flag. */
   does: string;
   /** What a host is doing, before "1000 numbers". */
@@ -23,6 +25,7 @@ interface KindInCommands {
 export const IN_COMMANDS: Record<Kind, KindInCommands> = {
   full: {
     usualStart: '2**71',
+    secondName: 'full',
     does: 'follows every start to 1',
     doing: 'Counting',
     total: 'Total steps',
@@ -30,6 +33,7 @@ export const IN_COMMANDS: Record<Kind, KindInCommands> = {
   },
   sieved: {
     usualStart: '1',
+    secondName: 'records',
     does: 'follows only the climbers, the 1 start in 10,000 that could matter for a record',
     doing: 'Sieving',
     counted: 'Climbers',
@@ -44,6 +48,7 @@ export const IN_COMMANDS: Record<Kind, KindInCommands> = {
       assumes: 'D. Barina, J. Supercomputing 81, 810, 2025',
       pathRecord: '2358909599867980429759',
     },
+    secondName: 'glide',
     does: 'follows a start only until it falls below itself: the fastest check of convergence',
     doing: 'Checking',
     counted: 'Gliders',

@@ -66,7 +66,8 @@ async function ensureCampaign(session: Session, options: Omit<Options, 'name' | 
   });
   const named = (wanted: string) => rows.find((row) => nameKey(row.name) === nameKey(wanted));
   const isOfKind = (row: Campaign): boolean => !kind || row.kind === kind;
-  const freeName = (): string => ['main', 'records'].find((usual) => !named(usual)) ?? `${kind}-records`;
+  const usualNames = ['main', IN_COMMANDS[chosenKind(options)].secondName];
+  const freeName = (): string => usualNames.find((usual) => !named(usual)) ?? `${kind}-records`;
   const old = name === undefined ? rows.find(isOfKind) : named(name);
   if (!old) {
     const body = creationOf(name ?? freeName(), withPublishedBound(options));
@@ -124,7 +125,10 @@ export function defineInit(admin: Command, session: Session): void {
     .command('init')
     .description("create the operator's account and a first campaign; safe to run again")
     .option('--name <name>', "the operator's public name", 'operator')
-    .option('--campaign <name>', "the campaign's name (default: main, or records if that is taken)")
+    .option(
+      '--campaign <name>',
+      "the campaign's name (default: main; if that is taken, records, or with --glide, glide)",
+    )
     .option('--start <n>', `its first start (default: ${INIT_STARTS})`)
     .addOption(
       new Option('--public-url <url>', 'the address at which workers reach the server').env('COLLATZ_PUBLIC_URL'),

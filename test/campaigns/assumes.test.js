@@ -74,6 +74,16 @@ t.test('a record that is mistyped brings a warning, and the true one none', asyn
   });
 });
 
+t.test('beside main, init names a glide campaign glide, and leaves records to the sieved one', async (t) => {
+  const server = await testServer(t);
+  const env = { COLLATZ_SERVER: server.url, COLLATZ_ADMIN_TOKEN: ADMIN };
+  for (const flags of [[], ['--glide'], ['--sieved'], ['--glide']]) await collatz(['admin', 'init', ...flags], env);
+  t.strictSame(
+    (await server.get('/v1/campaigns')).rows.map(({ name, kind }) => `${name}: ${kind}`),
+    ['main: full', 'glide: glide', 'records: sieved'],
+  );
+});
+
 t.test("admin init --glide goes on from Barina's bound, and assumes it for no other start", async (t) => {
   const server = await testServer(t);
   const admin = (line) =>
