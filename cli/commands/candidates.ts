@@ -6,7 +6,7 @@ import { basisOf, reachForTables } from '../evidence/basis.js';
 import { readEvidence } from '../evidence/evidence.js';
 import { tableWithProgress } from '../evidence/table.js';
 import { dataOption, jsonOption } from '../options.js';
-import { chooseRecordKind } from '../records/print-table.js';
+import { requireProvable } from '../records/print-table.js';
 import { printJson } from '../terminal/output.js';
 import { print } from '../terminal/stdout.js';
 import { wholeNumber } from '../whole-number.js';
@@ -26,10 +26,10 @@ async function candidates({ from, effort, data, json, ...flags }: Flags): Promis
   if (below < 1n || below > START_LIMIT) throw new InputError('--below must be from 1 to 2^128.');
   const evidence = await readEvidence(from, data);
   const { search, found, whatToCount } = basisOf(evidence, reachForTables(evidence, 1n));
-  const kind = chooseRecordKind('delay', search, 'What the folders hold');
+  requireProvable('delay', search.count, 'What the folders hold');
   if (found.below === 1n) throw new Failure(`The folders prove no delay table to beat. ${whatToCount ?? ''}`.trim());
   if (whatToCount) console.error(whatToCount);
-  const table = await tableWithProgress(kind, search, { ...found, below: lesser(below, found.below) });
+  const table = await tableWithProgress('delay', search, { ...found, below: lesser(below, found.below) });
   if (table.provedBelow === below) {
     console.error(`The folders prove the delay table below ${found.below}, so no candidate lies below ${below}.`);
     return json ? printJson([]) : undefined;

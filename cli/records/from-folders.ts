@@ -7,7 +7,7 @@ import { basisOf, reachForTables } from '../evidence/basis.js';
 import { evidenceOf } from '../evidence/evidence.js';
 import { blameFolder } from '../evidence/table.js';
 import { openResultFolders } from '../results/folder.js';
-import { chooseRecordKind, printTable } from './print-table.js';
+import { chooseRecordKind, printTable, requireProvable } from './print-table.js';
 import type { RecordPrinter } from './printer.js';
 
 export interface FolderTable {
@@ -25,7 +25,7 @@ export async function printFolderTable(
   const folders = await openResultFolders(paths);
   const subject = 'What the folders hold';
   // Before any row is read, since that can take minutes.
-  for (const { stated } of folders.slice(0, 1)) chooseRecordKind(asked, { count: stated.kind, start: 1n }, subject);
+  for (const { stated } of folders.slice(0, 1)) requireProvable(asked, stated.kind, subject);
   const evidence = await evidenceOf(folders, dataDirectory);
   const { search, found, restsOn, whatToCount } = basisOf(evidence, reachForTables(evidence, to, asked), to);
   const kind = chooseRecordKind(asked, search, subject);

@@ -67,6 +67,21 @@ t.test('every form of a table names what it assumes, even with no row, and verif
   await failsWith(t, verdicts(), /the citation does not say/);
 });
 
+t.test('folders above 1 that cannot give the table are not said to start at 1', async (t) => {
+  const glides = await above(t, BOUND, { pathRecord: 6631675n });
+  const refusal = {
+    status: 2,
+    stderr: 'What the folders hold is a glide count, which proves no delay records, but only: glide, path.\n',
+  };
+  fits(t, await collatz(['records', '--from', glides, '--kind', 'delay']), refusal);
+  fits(t, await collatz(['candidates', '--from', glides, '--below', '2^40']), refusal);
+  const full = await exportedFolder(t, [BOUND, END], { kind: 'full' });
+  fits(t, await collatz(['records', '--from', full]), {
+    status: 1,
+    stderr: 'What the folders hold is a full count, which proves no record table.\n',
+  });
+});
+
 t.test('no table goes on from a holder that a find of the folders beats', async (t) => {
   const [lower, next] = [await exportedFolder(t, [BOUND, END], { kind: 'glide' }), 20_000_000];
   const stale = await above(t, next, { pathRecord: 6631675n });

@@ -62,6 +62,6 @@ t.test('the command begins at the first gap, calls nothing a record, and says wh
   const glides = await scannedFolder(t, 1, 1000, { kind: 'glide' });
   fits(t, await run(glides, '--below', '2**20'), {
     status: 2,
-    stderr: /glide count from 1, which proves no delay records/,
+    stderr: 'What the folders hold is a glide count, which proves no delay records, but only: glide, path.\n',
   });
 });
