@@ -21,7 +21,7 @@ type User = Reply<typeof publicUser>;
 const Hosts = ({ rows }: { rows: ShownHost[] }) => (
   <Table
     rows={rows}
-    empty="No worker has used this user's key yet."
+    empty="A host is listed once a worker uses this user's key, unless the admin hides it."
     columns={[
       {
         head: 'Host',

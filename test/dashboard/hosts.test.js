@@ -70,6 +70,9 @@ t.test("only the admin has a hidden host's page, and nothing links to an erased 
   await shows(t, admin.page.locator('.heading'), /^hidden$/);
   t.strictSame(await linksOn(visitor, 'units/1'), ['#/users/1']);
   t.strictSame(await linksOn(visitor, 'users/1'), []);
+  t.strictSame(await textsOf(region(visitor.page, 'Hosts')), [
+    "Hosts A host is listed once a worker uses this user's key, unless the admin hides it.",
+  ]);
   t.strictSame(await linksOn(admin, 'units/1'), ['#/users/1', '#/hosts/1']);
   await visit(admin.page, 'users/1');
   await region(admin.page, 'Hosts').getByRole('link', { name: 'attic' }).click();
