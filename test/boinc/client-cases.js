@@ -18,6 +18,8 @@ const work = process.argv[2];
 const [debian, home, downloads] = ['debian', 'client', 'downloads'].map((name) => join(work, name));
 const NAME = 'Zoë <b> & 山田 🚀';
 const [START, COUNT] = [2n ** 71n, 2n ** 32n];
+/** For a wait in which the app compiles or counts on one CPU, while other checks run beside it. */
+const COUNTING_SECONDS = 600;
 
 mkdirSync(downloads);
 const flags = ['--port', String(await freePort()), '--data', join(work, 'server'), '--downloads', downloads];
@@ -80,7 +82,7 @@ t.test('it creates an account, attaches, and finds the app once that is in the f
   matches(t, await client.messages(), /Message from server: Down on Sunday <9 to 10>/);
   cpSync(join(work, 'first-app'), downloads, { recursive: true });
   await prodUntil(boincHost);
-  await until(async () => (await boincHost()).numbersPerSecond > 1, 'the test of the CPU');
+  await until(async () => (await boincHost()).numbersPerSecond > 1, 'the test of the CPU', COUNTING_SECONDS);
   fits(t, await boincHost(), { appVersion: VERSION, device: { driver: /3\.\d/ } }, 'the app has found PoCL');
   fits(t, await client.project(), { name: 'Hailstones & Co', user_name: NAME, team_name: 'Équipe' });
 });
@@ -128,7 +130,8 @@ t.test('a task survives a suspend, a kill of the client and a restart of the ser
   const [, resumedAt] = await until(() => /with ([1-9]\d*)% done/.exec(logs().join()));
   t.ok(resumedAt >= Math.floor(100 * atRest), 'it resumes from its checkpoint');
 
-  await until(async () => /Temporarily failed upload/.test(await client.messages()), 'an upload fails');
+  const uploadHasFailed = async () => /Temporarily failed upload/.test(await client.messages()) || sleep(500);
+  await until(uploadHasFailed, 'an upload fails', COUNTING_SECONDS);
   server = await serverProcess(t.parent, undefined, flags);
   await client.command('--network_available');
   await until(() => isDone('long'));

@@ -22,8 +22,8 @@ export function tabledTally(start, count) {
 }
 
 /** Gives what `look` gives, as soon as that is something. */
-export async function until(look, what = String(look)) {
-  for (const end = performance.now() + 120_000; performance.now() < end; await sleep(20)) {
+export async function until(look, what = String(look), seconds = 120) {
+  for (const end = performance.now() + 1000 * seconds; performance.now() < end; await sleep(20)) {
     const found = await look();
     if (found) return found;
   }
