@@ -28,9 +28,9 @@ function missingShard(folders: readonly ResultFolder[], start: bigint): string |
   if (!first) return undefined;
   const named = later.slice(0, MOST_SHARDS_NAMED).map(({ shard }) => shard.index);
   const more = later.length > named.length ? ` and ${later.length - named.length} more` : '';
-  const others =
-    later.length > 0 ? ` The later shards that are missing or unfinished are ${named.join(', ')}${more}.` : '';
-  return `Shard ${first.shard.index} of ${plan.shard.of} is missing.${others} Count it: ${scanCommand(first)}`;
+  const others = `Also missing or unfinished: ${named.join(', ')}${more}.`;
+  const advice = later.length > 0 ? `${others} Count shard ${first.shard.index} first` : 'Count it';
+  return `Shard ${first.shard.index} of ${plan.shard.of} is missing. ${advice}: ${scanCommand(first)}`;
 }
 
 const plannedRange = ({ stated: { start, end } }: ResultFolder): Range => ({

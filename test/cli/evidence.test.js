@@ -61,6 +61,10 @@ t.test('shards prove the range in any order, and a missing or unfinished one end
     await basis([shards[2], shards[0]]),
     provedBelow(2 * ROW, ONCE, `Shard 1 of 3 is missing. Count it: ${command(1, 'DIR')}`),
   );
+  t.equal(
+    (await basis([shards[0]])).whatToCount,
+    `Shard 1 of 3 is missing. Also missing or unfinished: 2. Count shard 1 first: ${command(1, 'DIR')}`,
+  );
   fits(t, await basis(shards.slice(0, 2)), { below: 4 * ROW, whatToCount: /^Shard 2 of 3 is missing/ });
   fits(t, await basis(shards.slice(1)), { below: 1, whatToCount: /^Shard 0 of 3 is missing/ });
   t.strictSame(await basis([shards[2], shards[0]], BigInt(ROW)), provedBelow(ROW, ONCE));
