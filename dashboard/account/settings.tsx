@@ -79,7 +79,7 @@ const askBeforeErasure = () => (
   <p>Your name, your login, your keys and your hosts are erased for good. Your results stay, with no name.</p>
 );
 
-export const KeyAndErasure = () => (
+export const KeyAndErasure = ({ onErased }: { onErased(): void }) => (
   <Fragment>
     <Card title="Key" span={6}>
       <Action label="Get a new key" confirm={askBeforeNewKey} run={replaceKey}>
@@ -91,7 +91,7 @@ export const KeyAndErasure = () => (
         label="Erase my account"
         look="danger"
         confirm={askBeforeErasure}
-        run={() => request('DELETE', 'me').then(() => setToken('user', null))}
+        run={() => request('DELETE', 'me').then(onErased)}
       />
     </Card>
   </Fragment>

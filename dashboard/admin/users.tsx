@@ -3,7 +3,7 @@ import type { Quota } from '../../core/protocol/quotas.js';
 import { Card, NameLink, Table } from '../parts/layout.js';
 import { Live } from '../parts/live.js';
 import { Paged } from '../parts/paged.js';
-import { h } from '../vendor/preact.js';
+import { Fragment, h } from '../vendor/preact.js';
 import { AccountState } from './account.js';
 import { inMinis, QuotaForm, quotaInWords } from './quota.js';
 import { AddUserForm } from './user-actions.js';
@@ -22,20 +22,27 @@ export const Users = () => (
       <AddUserForm />
       <Paged<User> name="users" path="admin/users?limit=10" seconds={30}>
         {(rows) => (
-          <Table
-            rows={rows}
-            empty="There is no user yet."
-            columns={[
-              { head: 'User', cell: (user) => <NameLink kind="user" of={user} /> },
-              { head: 'Standing', style: 'extra unnamed', cell: (user) => <AccountState account={user} /> },
-              { head: 'Used today', style: 'number extra', cell: ({ quota }) => inMinis(quota.usedMinis) },
-              {
-                head: 'Quota',
-                style: 'number',
-                cell: ({ quota }) => (quota.dailyMinis === null ? 'No limit' : inMinis(quota.dailyMinis)),
-              },
-            ]}
-          />
+          <Fragment>
+            <Table
+              rows={rows}
+              empty="There is no user yet."
+              columns={[
+                { head: 'User', cell: (user) => <NameLink kind="user" of={user} /> },
+                { head: 'Standing', style: 'extra unnamed', cell: (user) => <AccountState account={user} /> },
+                { head: 'Used today', style: 'number extra', cell: ({ quota }) => inMinis(quota.usedMinis) },
+                {
+                  head: 'Quota',
+                  style: 'number',
+                  cell: ({ quota }) => (quota.dailyMinis === null ? 'No limit' : inMinis(quota.dailyMinis)),
+                },
+              ]}
+            />
+            {rows[0]?.quota.campaign && (
+              <p class="muted small footnote">
+                These are minis of <bdi>{rows[0].quota.campaign}</bdi>.
+              </p>
+            )}
+          </Fragment>
         )}
       </Paged>
     </div>

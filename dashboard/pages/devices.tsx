@@ -53,10 +53,10 @@ function DeviceTable({ tasks, rows }: Devices) {
         ]}
       />
       <p class="muted small footnote">
-        From the latest {counted(tasks, 'task')}. A speed is the median host's valid numbers over the time that it held
-        them, so pauses, outages and work of another kind lower it.{' '}
-        {timed.some((kind) => kind !== BASIC_KIND) && `In the order, ${WEIGHTS_IN_WORDS}.`} Hosts name their own
-        devices.
+        From the latest {counted(tasks, 'task')}. Those that are not settled, or of a hidden host, are left out. A speed
+        is the median host's valid numbers over the time that it held them, so pauses, outages and work of another kind
+        lower it. {timed.some((kind) => kind !== BASIC_KIND) && `In the order, ${WEIGHTS_IN_WORDS}.`} Hosts name their
+        own devices.
       </p>
     </Fragment>
   );

@@ -23,7 +23,7 @@ const CREDIT: Column<Credit>[] = [
 const USERS: Column<Reply<typeof publicUser>>[] = [
   { head: 'User', cell: (user) => <NameLink kind="user" of={user} /> },
   { head: 'Team', style: 'extra', cell: ({ team }) => team && <NameLink kind="team" of={team} /> },
-  { head: 'Joined', style: 'extra muted', cell: ({ createdAt }) => createdAt.slice(0, 10) },
+  { head: 'Signed up', style: 'extra muted', cell: ({ createdAt }) => createdAt.slice(0, 10) },
 ];
 
 const TEAMS: Column<Team>[] = [

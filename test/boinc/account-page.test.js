@@ -66,7 +66,8 @@ t.test('a BOINC user reaches their page, joins a team, retires a host and erases
   t.strictSame(problems, []);
 
   await pressAndAgree(page, 'Erase my account');
-  await shows(t, page, 'With your BOINC login');
+  await shows(t, page, 'Your account is erased');
+  t.equal(await page.evaluate(() => sessionStorage.getItem('collatz-user-token')), null);
   t.equal((await server.call('GET', `/v1/users/${ada.id}`)).status, 404);
 });
 

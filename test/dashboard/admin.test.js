@@ -16,6 +16,7 @@ t.test('the admin changes a quota, and the token stays in its tab', needsChromiu
     (request) => request.headers().authorization && sentTo.add(new URL(request.url()).pathname.split('/')[2]),
   );
   await signIn(page, ADMIN);
+  await shows(t, region(page, 'Users'), 'These are minis of main.');
   await region(page, 'Users').getByRole('link', { name: 'user 1' }).click();
   const controls = region(page, 'Admin');
   await controls.getByLabel('New daily quota').fill('2 mini');
